@@ -28,69 +28,59 @@ linters:
       require-explanation: true
       require-specific: true
     depguard:
-      # schema <- assert <- capture, proof, htmlreport <- internal/runner <- the rest.
-      # Anyone may import the leaves: internal/limits, internal/secret, internal/plain, internal/textmatch, internal/visual and internal/yamltree.
-      # capture also uses the leaf internal/scratch.
+      # One rule for each layer, from the bottom up. internal/app and cmd may import all of them.
       rules:
-        leaves:
+        leaf:
           list-mode: lax
-          files: ["${base-path}/internal/limits/**", "${base-path}/internal/secret/**", "${base-path}/internal/plain/**", "${base-path}/internal/textmatch/**", "${base-path}/internal/visual/**", "${base-path}/internal/scratch/**", "${base-path}/internal/yamltree/**", "!$test"]
-          allow: [browserproof/internal/limits, browserproof/internal/secret, browserproof/internal/plain, browserproof/internal/textmatch, browserproof/internal/visual, browserproof/internal/yamltree]
-          deny:
-            - {pkg: "browserproof/", desc: "imports point one way"}
+          files: ["${base-path}/internal/leaf/**", "!$test"]
+          allow: [browserproof/internal/leaf]
+          deny: &upward
+            - {pkg: browserproof, desc: "imports point one way; see docs/architecture.md"}
         schema:
           list-mode: lax
           files: ["${base-path}/schema/**", "!$test"]
-          allow: [browserproof/schema, browserproof/internal/limits, browserproof/internal/secret, browserproof/internal/plain, browserproof/internal/textmatch, browserproof/internal/visual, browserproof/internal/yamltree]
-          deny:
-            - {pkg: "browserproof/", desc: "imports point one way"}
+          allow: [browserproof/internal/leaf, browserproof/schema]
+          deny: *upward
         assert:
           list-mode: lax
           files: ["${base-path}/assert/**", "!$test"]
-          allow: [browserproof/schema, browserproof/assert, browserproof/internal/limits, browserproof/internal/secret, browserproof/internal/plain, browserproof/internal/textmatch, browserproof/internal/visual, browserproof/internal/yamltree]
-          deny:
-            - {pkg: "browserproof/", desc: "imports point one way"}
+          allow: [browserproof/internal/leaf, browserproof/schema, browserproof/assert]
+          deny: *upward
+        show:
+          list-mode: lax
+          files: ["${base-path}/internal/show/**", "!$test"]
+          allow: [browserproof/internal/leaf, browserproof/schema, browserproof/internal/show]
+          deny: *upward
         capture:
           list-mode: lax
           files: ["${base-path}/capture/**", "!$test"]
-          allow: [browserproof/schema, browserproof/assert, browserproof/capture, browserproof/internal/scratch, browserproof/internal/limits, browserproof/internal/secret, browserproof/internal/plain, browserproof/internal/textmatch, browserproof/internal/visual, browserproof/internal/yamltree]
-          deny:
-            - {pkg: "browserproof/", desc: "imports point one way"}
+          allow: [browserproof/internal/leaf, browserproof/schema, browserproof/assert, browserproof/capture]
+          deny: *upward
         proof:
           list-mode: lax
           files: ["${base-path}/proof/**", "!$test"]
-          allow: [browserproof/schema, browserproof/assert, browserproof/proof, browserproof/internal/limits, browserproof/internal/secret, browserproof/internal/plain, browserproof/internal/textmatch, browserproof/internal/visual, browserproof/internal/yamltree]
-          deny:
-            - {pkg: "browserproof/", desc: "imports point one way"}
+          allow: [browserproof/internal/leaf, browserproof/schema, browserproof/assert, browserproof/proof]
+          deny: *upward
         htmlreport:
           list-mode: lax
           files: ["${base-path}/htmlreport/**", "!$test"]
-          allow: [browserproof/schema, browserproof/assert, browserproof/htmlreport, browserproof/internal/phrase, browserproof/internal/limits, browserproof/internal/secret, browserproof/internal/plain, browserproof/internal/textmatch, browserproof/internal/visual, browserproof/internal/yamltree]
-          deny:
-            - {pkg: "browserproof/", desc: "imports point one way"}
-        phrase:
+          allow: [browserproof/internal/leaf, browserproof/schema, browserproof/assert, browserproof/internal/show, browserproof/htmlreport]
+          deny: *upward
+        run:
           list-mode: lax
-          files: ["${base-path}/internal/phrase/**", "!$test"]
-          allow: [browserproof/schema, browserproof/internal/limits, browserproof/internal/secret, browserproof/internal/plain, browserproof/internal/textmatch, browserproof/internal/visual, browserproof/internal/yamltree]
-          deny:
-            - {pkg: "browserproof/", desc: "imports point one way"}
-        setup:
+          files: ["${base-path}/internal/run/**", "!$test"]
+          allow: [browserproof/internal/leaf, browserproof/schema, browserproof/assert, browserproof/capture, browserproof/proof, browserproof/htmlreport, browserproof/internal/run]
+          deny: *upward
+        root:
           list-mode: lax
-          files: ["${base-path}/internal/setup/**", "!$test"]
-          allow: [browserproof/internal/limits, browserproof/internal/secret, browserproof/internal/plain, browserproof/internal/textmatch, browserproof/internal/visual, browserproof/internal/yamltree]
-          deny:
-            - {pkg: "browserproof/", desc: "imports point one way"}
-        runner:
-          list-mode: lax
-          files: ["${base-path}/internal/runner/**", "!$test"]
-          allow: [browserproof/schema, browserproof/assert, browserproof/capture, browserproof/proof, browserproof/htmlreport, browserproof/internal/setup, browserproof/internal/limits, browserproof/internal/secret, browserproof/internal/plain, browserproof/internal/textmatch, browserproof/internal/visual, browserproof/internal/yamltree]
-          deny:
-            - {pkg: "browserproof/", desc: "imports point one way"}
+          files: ["${base-path}/*.go", "!$test"]
+          allow: [browserproof/internal/leaf, browserproof/schema, browserproof/assert, browserproof/capture, browserproof/proof, browserproof/htmlreport, browserproof/internal/show, browserproof/internal/run]
+          deny: *upward
         playwright:
           list-mode: lax
-          files: [$all, "!${base-path}/capture/**", "!${base-path}/internal/setup/**", "!$test"]
+          files: [$all, "!${base-path}/capture/**", "!${base-path}/internal/run/setup/**", "!$test"]
           deny:
-            - {pkg: "github.com/mxschmitt/playwright-go", desc: "it stays inside capture and internal/setup"}
+            - {pkg: "github.com/mxschmitt/playwright-go", desc: "it stays inside capture and internal/run/setup"}
         sigstore:
           list-mode: lax
           files: [$all, "!${base-path}/proof/**", "!$test"]

@@ -17,7 +17,7 @@ import (
 	"github.com/goccy/go-yaml/token"
 	"golang.org/x/text/unicode/norm"
 
-	"browserproof/internal/yamltree"
+	"browserproof/internal/leaf/yamltree"
 )
 
 // An ariaParser reads a template, or else a snapshot, in which nothing is a pattern.

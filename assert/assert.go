@@ -5,7 +5,7 @@ package assert
 import (
 	"fmt"
 
-	"browserproof/internal/textmatch"
+	"browserproof/internal/leaf/textmatch"
 	"browserproof/schema"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"browserproof/internal/textmatch"
+	"browserproof/internal/leaf/textmatch"
 	"browserproof/schema"
 )
 

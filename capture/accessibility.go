@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"browserproof/capture/internal/devtools"
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 	"browserproof/schema"
 )
 

@@ -17,7 +17,7 @@ import (
 
 	"browserproof/capture/internal/chromium"
 	"browserproof/capture/internal/devtools"
-	"browserproof/internal/scratch"
+	"browserproof/internal/leaf/scratch"
 	"browserproof/schema"
 )
 

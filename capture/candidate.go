@@ -10,7 +10,7 @@ import (
 	"unicode/utf8"
 
 	"browserproof/capture/internal/pixels"
-	"browserproof/internal/textmatch"
+	"browserproof/internal/leaf/textmatch"
 	"browserproof/schema"
 )
 

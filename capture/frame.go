@@ -8,8 +8,8 @@ import (
 	"iter"
 	"time"
 
-	"browserproof/internal/limits"
-	"browserproof/internal/textmatch"
+	"browserproof/internal/leaf/limits"
+	"browserproof/internal/leaf/textmatch"
 )
 
 // frameTimeout bounds reading one frame, so that a stuck advertisement costs only itself.

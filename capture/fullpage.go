@@ -8,7 +8,7 @@ import (
 	"math"
 	"time"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 )
 
 // A sheet is the whole page, put together from pictures of the window.

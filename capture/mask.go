@@ -12,8 +12,8 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"browserproof/capture/internal/pixels"
-	"browserproof/internal/textmatch"
-	"browserproof/internal/visual"
+	"browserproof/internal/leaf/textmatch"
+	"browserproof/internal/leaf/visual"
 	"browserproof/schema"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"browserproof/internal/textmatch"
+	"browserproof/internal/leaf/textmatch"
 	"browserproof/schema"
 )
 

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"browserproof/capture/internal/pixels"
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 	"browserproof/schema"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 )
 
 // shares are how far down the window a candidate is put, try after try, to get it out from under fixed bars.

@@ -12,8 +12,8 @@ import (
 
 	"browserproof/assert"
 	"browserproof/capture/internal/pixels"
-	"browserproof/internal/limits"
-	"browserproof/internal/visual"
+	"browserproof/internal/leaf/limits"
+	"browserproof/internal/leaf/visual"
 	"browserproof/schema"
 )
 

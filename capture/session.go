@@ -11,8 +11,8 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"browserproof/internal/limits"
-	"browserproof/internal/secret"
+	"browserproof/internal/leaf/limits"
+	"browserproof/internal/leaf/secret"
 	"browserproof/schema"
 )
 

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"browserproof/assert"
-	"browserproof/internal/limits"
-	"browserproof/internal/textmatch"
+	"browserproof/internal/leaf/limits"
+	"browserproof/internal/leaf/textmatch"
 	"browserproof/schema"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 	"golang.org/x/net/publicsuffix"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 	"browserproof/schema"
 )
 

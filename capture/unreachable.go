@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"browserproof/capture/internal/devtools"
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 )
 
 // What no script can reach, and the DevTools protocol has to hand to the observer.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"browserproof/internal/setup"
+	"browserproof/internal/run/setup"
 	"browserproof/internal/testapps"
 	"browserproof/schema"
 )

@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"browserproof/internal/agileflow"
+	"browserproof/internal/app/agileflow"
 	"browserproof/schema"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/mxschmitt/playwright-go"
 
-	"browserproof/internal/setup"
+	"browserproof/internal/run/setup"
 )
 
 var livePages = map[string]string{

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"browserproof/internal/setup"
+	"browserproof/internal/run/setup"
 	"browserproof/internal/testapps"
 )
 

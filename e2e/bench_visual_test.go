@@ -14,8 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"browserproof/internal/leaf/visual"
 	"browserproof/internal/testapps"
-	"browserproof/internal/visual"
 )
 
 func BenchmarkFiftyRunsOfUnchangedPages(b *testing.B) {

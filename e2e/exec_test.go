@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"browserproof/internal/setup"
+	"browserproof/internal/run/setup"
 	"browserproof/schema"
 )
 

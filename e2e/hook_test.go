@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"browserproof/internal/setup"
+	"browserproof/internal/run/setup"
 )
 
 // A stopHook is one configured hook, with a cache folder of its own for the counts.

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 )
 
 // inLittleMemory runs the binary where it crashes if it takes more than 256 MB.

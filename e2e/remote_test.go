@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"browserproof/internal/setup"
+	"browserproof/internal/run/setup"
 )
 
 // playwrightServer starts a real Playwright server, which ends with the test, and returns its address.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 	"browserproof/schema"
 )
 

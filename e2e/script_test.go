@@ -10,7 +10,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"browserproof/internal/setup"
+	"browserproof/internal/run/setup"
 	"browserproof/internal/testapps"
 )
 

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"browserproof/internal/console"
+	"browserproof/internal/show/console"
 	"browserproof/schema"
 )
 

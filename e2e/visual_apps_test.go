@@ -20,7 +20,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"browserproof/internal/setup"
+	"browserproof/internal/run/setup"
 	"browserproof/internal/testapps"
 	"browserproof/schema"
 )

@@ -6,7 +6,7 @@ import (
 	"io"
 	"strings"
 
-	"browserproof/internal/phrase"
+	"browserproof/internal/show/phrase"
 	"browserproof/schema"
 )
 

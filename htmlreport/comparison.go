@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"fmt"
 
-	"browserproof/internal/phrase"
+	"browserproof/internal/show/phrase"
 	"browserproof/schema"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"browserproof/internal/phrase"
+	"browserproof/internal/show/phrase"
 	"browserproof/schema"
 )
 

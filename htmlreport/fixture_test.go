@@ -16,7 +16,7 @@ import (
 	"github.com/mxschmitt/playwright-go"
 
 	"browserproof/htmlreport"
-	"browserproof/internal/setup"
+	"browserproof/internal/run/setup"
 	"browserproof/schema"
 )
 

@@ -14,8 +14,8 @@ import (
 	"strings"
 	"sync"
 
-	"browserproof/internal/phrase"
-	"browserproof/internal/plain"
+	"browserproof/internal/leaf/plain"
+	"browserproof/internal/show/phrase"
 	"browserproof/schema"
 )
 

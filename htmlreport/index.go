@@ -8,8 +8,8 @@ import (
 	"slices"
 	"sync"
 
-	"browserproof/internal/phrase"
-	"browserproof/internal/plain"
+	"browserproof/internal/leaf/plain"
+	"browserproof/internal/show/phrase"
 	"browserproof/schema"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"browserproof/internal/phrase"
+	"browserproof/internal/show/phrase"
 	"browserproof/schema"
 )
 

@@ -9,7 +9,7 @@ import (
 	"maps"
 	"slices"
 
-	"browserproof/internal/phrase"
+	"browserproof/internal/show/phrase"
 	"browserproof/schema"
 )
 

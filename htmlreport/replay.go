@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"browserproof/internal/phrase"
+	"browserproof/internal/show/phrase"
 	"browserproof/schema"
 )
 

@@ -9,7 +9,7 @@ import (
 	"github.com/sigstore/sigstore-go/pkg/bundle"
 	"github.com/sigstore/sigstore-go/pkg/sign"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 )
 
 const bundleType = "application/vnd.dev.sigstore.bundle.v0.3+json"

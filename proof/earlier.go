@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 	"browserproof/schema"
 )
 

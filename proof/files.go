@@ -11,7 +11,7 @@ import (
 	"path"
 	"slices"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 )
 
 // checkFiles holds each signed name against its own digest, and lists what else

@@ -14,7 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 	"browserproof/schema"
 )
 

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 )
 
 const makeKeyHint = "make one with: browserproof key --new key.pem"

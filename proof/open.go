@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 )
 
 const openHint = "name the folder that holds " + reportFile + " and " + bundleFile + ", or a zip of it"

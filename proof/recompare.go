@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"browserproof/internal/visual"
+	"browserproof/internal/leaf/visual"
 	"browserproof/schema"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/net/idna"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 	"browserproof/schema"
 )
 

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 	"browserproof/schema"
 )
 

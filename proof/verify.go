@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 	"browserproof/schema"
 )
 

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 )
 
 // errZip marks a zip that is damaged, or unsafe to unpack.

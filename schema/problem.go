@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"browserproof/internal/plain"
+	"browserproof/internal/leaf/plain"
 )
 
 // A Problem is one fault in a spec. It never holds the value of a variable.

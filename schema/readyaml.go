@@ -12,8 +12,8 @@ import (
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/token"
 
-	"browserproof/internal/limits"
-	"browserproof/internal/yamltree"
+	"browserproof/internal/leaf/limits"
+	"browserproof/internal/leaf/yamltree"
 )
 
 const quoteHint = "put the text in straight quotes"

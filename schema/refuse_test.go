@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 )
 
 // refused checks that each text has exactly one problem, with the words given.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 )
 
 // A Scenario is what an AgileFlow browser-qa file says besides its claim.

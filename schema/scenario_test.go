@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 )
 
 const manualScenario = `test_id: shelf-1

@@ -9,7 +9,7 @@ import (
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/token"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 )
 
 // tokenize takes ever longer starts of the text, since the lexer cannot be

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"browserproof/internal/visual"
+	"browserproof/internal/leaf/visual"
 )
 
 // A Visual is a comparison of a picture with its baseline.

@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"browserproof/internal/agileflow"
-	"browserproof/internal/console"
-	"browserproof/internal/plain"
+	"browserproof/internal/app/agileflow"
+	"browserproof/internal/leaf/plain"
+	"browserproof/internal/show/console"
 	"browserproof/schema"
 )
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"browserproof/internal/plain"
+	"browserproof/internal/leaf/plain"
 	"browserproof/schema"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"browserproof/internal/doctor"
-	"browserproof/internal/plain"
+	"browserproof/internal/app/doctor"
+	"browserproof/internal/leaf/plain"
 )
 
 func init() { commands = append(commands, doctorCommand) }

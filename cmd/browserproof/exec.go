@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"browserproof/internal/agent"
-	"browserproof/internal/runner"
+	"browserproof/internal/app/agent"
+	"browserproof/internal/run/runner"
 )
 
 func init() { commands = append(commands, execCommand) }

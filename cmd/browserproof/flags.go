@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"browserproof/capture"
-	"browserproof/internal/runner"
-	"browserproof/internal/setup"
+	"browserproof/internal/run/runner"
+	"browserproof/internal/run/setup"
 	"browserproof/schema"
 )
 

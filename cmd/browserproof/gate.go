@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"browserproof/internal/ci"
-	"browserproof/internal/console"
-	"browserproof/internal/plain"
+	"browserproof/internal/app/ci"
+	"browserproof/internal/leaf/plain"
+	"browserproof/internal/show/console"
 	"browserproof/schema"
 )
 

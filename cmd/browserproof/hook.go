@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"browserproof/internal/agent"
-	"browserproof/internal/runner"
+	"browserproof/internal/app/agent"
+	"browserproof/internal/run/runner"
 	"browserproof/schema"
 )
 

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"browserproof/capture"
-	"browserproof/internal/draft"
+	"browserproof/internal/app/draft"
 	"browserproof/schema"
 )
 

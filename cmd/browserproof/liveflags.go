@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"browserproof/capture"
-	"browserproof/internal/setup"
+	"browserproof/internal/run/setup"
 )
 
 // liveFlags name a tab of someone else's browser.

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"browserproof/internal/plain"
+	"browserproof/internal/leaf/plain"
 )
 
 // version is the release's name; a build may set it with -ldflags "-X main.version=…".

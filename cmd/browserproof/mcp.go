@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"browserproof/internal/mcp"
+	"browserproof/internal/app/mcp"
 )
 
 func init() { commands = append(commands, mcpCommand) }

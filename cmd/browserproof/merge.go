@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"browserproof/internal/suite"
+	"browserproof/internal/app/suite"
 	"browserproof/proof"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"browserproof/internal/agileflow"
-	"browserproof/internal/plain"
+	"browserproof/internal/app/agileflow"
+	"browserproof/internal/leaf/plain"
 	"browserproof/proof"
 )
 

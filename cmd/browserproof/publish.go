@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"browserproof/internal/limits"
-	"browserproof/internal/plain"
-	"browserproof/internal/scratch"
-	"browserproof/internal/ticket"
+	"browserproof/internal/app/ticket"
+	"browserproof/internal/leaf/limits"
+	"browserproof/internal/leaf/plain"
+	"browserproof/internal/leaf/scratch"
 	"browserproof/proof"
 )
 

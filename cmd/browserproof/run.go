@@ -14,12 +14,12 @@ import (
 	"golang.org/x/term"
 
 	"browserproof/capture"
-	"browserproof/internal/ci"
-	"browserproof/internal/console"
-	"browserproof/internal/plain"
-	"browserproof/internal/runner"
-	"browserproof/internal/setup"
-	"browserproof/internal/suite"
+	"browserproof/internal/app/ci"
+	"browserproof/internal/app/suite"
+	"browserproof/internal/leaf/plain"
+	"browserproof/internal/run/runner"
+	"browserproof/internal/run/setup"
+	"browserproof/internal/show/console"
 	"browserproof/schema"
 )
 

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"browserproof/internal/plain"
-	"browserproof/internal/setup"
+	"browserproof/internal/leaf/plain"
+	"browserproof/internal/run/setup"
 )
 
 func init() { commands = append(commands, setupCommand) }

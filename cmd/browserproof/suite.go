@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"browserproof/internal/console"
-	"browserproof/internal/limits"
-	"browserproof/internal/runner"
-	"browserproof/internal/suite"
+	"browserproof/internal/app/suite"
+	"browserproof/internal/leaf/limits"
+	"browserproof/internal/run/runner"
+	"browserproof/internal/show/console"
 	"browserproof/schema"
 )
 

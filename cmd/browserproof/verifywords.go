@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"browserproof/assert"
-	"browserproof/internal/phrase"
-	"browserproof/internal/plain"
+	"browserproof/internal/leaf/plain"
+	"browserproof/internal/show/phrase"
 	"browserproof/proof"
 	"browserproof/schema"
 )

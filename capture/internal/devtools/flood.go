@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"sync"
 
-	"browserproof/internal/limits"
+	"browserproof/internal/leaf/limits"
 )
 
 // A floodgate keeps from Playwright what a page can make faster than Playwright can read it.

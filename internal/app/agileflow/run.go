@@ -1,0 +1,110 @@
+// Package agileflow runs AgileFlow's browser-qa scenarios, and leaves the files that AgileFlow reads.
+package agileflow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"browserproof/internal/app/suite"
+	"browserproof/internal/run/runner"
+	"browserproof/schema"
+)
+
+// Options say how scenarios run. Those of the runner are for each proof, and their Out is not used.
+type Options struct {
+	runner.Options
+	Jobs int
+	// Retries, if set, takes the place of each scenario's max_retries.
+	Retries *int
+	// Done is told of each scenario as it ends, one at a time, with its last report.
+	Done func(Result, *schema.Report)
+}
+
+// A Summary is the content of a run folder's summary.json, which is AgileFlow's and not a suite's.
+type Summary struct {
+	Timestamp time.Time `json:"timestamp"`
+	Total     int       `json:"total_scenarios"`
+	Validated int       `json:"validated"`
+	Warnings  int       `json:"warnings"`
+	Failed    int       `json:"failed"`
+	NotRun    int       `json:"not_run"`
+	Scenarios []Result  `json:"scenarios"`
+	Generator string    `json:"generator"`
+
+	// Dir is the run folder, and Entries are the scenarios as a suite would list them.
+	Dir     string         `json:"-"`
+	Entries []schema.Entry `json:"-"`
+}
+
+// Run proves each scenario into a folder of its own, in a new run folder.
+func Run(ctx context.Context, specs []*schema.Spec, browsers *runner.Browsers, o Options) (*Summary, error) {
+	now := time.Now()
+	dir, err := newRunFolder(now)
+	if err != nil {
+		return nil, fmt.Errorf("cannot make the run folder: %w", err)
+	}
+	s := &Summary{
+		Timestamp: now.UTC().Truncate(time.Millisecond), Total: len(specs), Generator: generator, Dir: dir,
+		Scenarios: make([]Result, len(specs)), Entries: make([]schema.Entry, len(specs)),
+	}
+	var jobs errgroup.Group
+	var mu sync.Mutex
+	jobs.SetLimit(o.Jobs)
+	for i, name := range folderNames(specs) {
+		jobs.Go(func() error {
+			folder := filepath.Join(dir, name)
+			report, entry, err := prove(ctx, specs[i], browsers, o, folder)
+			result := newResult(specs[i], report)
+			result.Attempts, result.EvidencePath = len(entry.Attempts), filepath.ToSlash(folder)+"/"
+			result.Flaky = report.Passed && result.Attempts > 1 && !entry.Attempts[result.Attempts-2].BrowserLost
+			err = errors.Join(err, writeJSON(filepath.Join(folder, resultsFile), result))
+			mu.Lock()
+			defer mu.Unlock()
+			o.Done(result, report)
+			result.Steps, result.Generator = nil, ""
+			s.Scenarios[i], s.Entries[i] = result, entry
+			*map[string]*int{validated: &s.Validated, warning: &s.Warnings, failed: &s.Failed, notRun: &s.NotRun}[result.Status]++
+			return err
+		})
+	}
+	err = jobs.Wait()
+	return s, errors.Join(err, writeJSON(filepath.Join(dir, summaryFile), s))
+}
+
+// prove leaves the last attempt in folder, and the earlier ones beside it. The first loss of the browser costs no retry.
+func prove(ctx context.Context, spec *schema.Spec, browsers *runner.Browsers, o Options, folder string) (*schema.Report, schema.Entry, error) {
+	entry, retries, excused := suite.NewEntry(spec), spec.Scenario.Retries, false
+	if o.Out = folder; o.Retries != nil {
+		retries = *o.Retries
+	}
+	for {
+		outcome := runner.Run(ctx, spec, browsers, o.Options)
+		entry.Attempts = append(entry.Attempts, suite.NewAttempt(outcome, filepath.Base(folder)))
+		attempt := &entry.Attempts[len(entry.Attempts)-1]
+		if outcome.BrowserLost && !excused {
+			attempt.BrowserLost, excused = true, true
+		} else {
+			retries--
+		}
+		if retries < 0 || ctx.Err() != nil || !mayDoBetter(outcome.Report) {
+			return outcome.Report, entry, nil
+		}
+		earlier := fmt.Sprintf("%s.attempt-%d", folder, len(entry.Attempts))
+		if err := os.Rename(folder, earlier); err != nil {
+			return outcome.Report, entry, err
+		}
+		attempt.Dir = filepath.Base(earlier)
+	}
+}
+
+// mayDoBetter is false if all that could be checked held: no retry will check prose.
+func mayDoBetter(r *schema.Report) bool {
+	return r.Verdict == schema.VerdictError || !r.Assertions[0].Passed
+}

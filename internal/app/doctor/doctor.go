@@ -1,0 +1,130 @@
+// Package doctor tests an installation by making real proofs of a page of its own.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"browserproof/internal/leaf/scratch"
+	"browserproof/internal/run/runner"
+	"browserproof/internal/run/setup"
+	"browserproof/internal/show/console"
+	"browserproof/proof"
+	"browserproof/schema"
+)
+
+const page = `<!doctype html><html lang="en"><title>Doctor</title>
+<main><h1>browserproof</h1><button onclick="this.textContent = 'Rendered'">Render</button>
+<p style="position: relative">Covered<span style="position: absolute; inset: 0; background: #ccc"></span></p></main>
+<aside><input id="unnamed" style="height: 30px"></aside><footer><label>Repaired <input style="height: 30px"></label></footer>`
+
+// An exam is the state that the checks share.
+type exam struct {
+	browsers *runner.Browsers
+	options  runner.Options
+	dir      string
+}
+
+var checks = []struct {
+	name string
+	run  func(*exam, context.Context) error
+}{
+	{"the signing key loads", (*exam).loadKey},
+	{"shown text is seen, and covered text is not", (*exam).seeText},
+	{"a click is done and its result seen", (*exam).click},
+	{"a picture matches its baseline, and a changed one does not", (*exam).compare},
+	{"an accessibility defect is found, and its repair passes", (*exam).scan},
+	{"the evidence verifies", (*exam).verify},
+	{"changed evidence does not", (*exam).tamper},
+}
+
+// Examine runs the checks in order, tells report of each, and stops at the first that fails.
+func Examine(ctx context.Context, browsers *runner.Browsers, version string, report func(check string, err error)) error {
+	folder, err := scratch.New()
+	if err != nil {
+		return err
+	}
+	defer folder.Remove()
+	dir := folder.Path
+	if err := os.WriteFile(filepath.Join(dir, "page.html"), []byte(page), 0o600); err != nil {
+		return err
+	}
+	e := &exam{browsers, runner.Options{Out: filepath.Join(dir, "evidence"), Version: version, Axe: setup.AxePath(), Strict: true}, dir}
+	for _, check := range checks {
+		err := check.run(e, ctx)
+		if report(check.name, err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *exam) loadKey(context.Context) (err error) {
+	e.options.Signer, err = proof.DefaultSigner()
+	return err
+}
+
+// prove runs a spec about the page, given without its url, and fails unless it passes.
+func (e *exam) prove(ctx context.Context, fields string) error {
+	spec, err := schema.Parse([]byte(`{"url": "./page.html", `+fields+`}`), filepath.Join(e.dir, "spec.json"), schema.LoadOptions{})
+	if err != nil {
+		return err
+	}
+	switch r := runner.Run(ctx, spec, e.browsers, e.options).Report; {
+	case r.Passed:
+		return nil
+	case r.Verdict == schema.VerdictError:
+		return errors.New(r.Error)
+	default:
+		return fmt.Errorf("a true claim failed; is a font installed?\n%s\nrun: browserproof setup --with-deps", console.Failures(r))
+	}
+}
+
+func (e *exam) seeText(ctx context.Context) error {
+	return e.prove(ctx, `"settleMs": 0, "assertions": [{"type": "text", "value": "browserproof"}, {"type": "text", "value": "Covered", "not": true}]`)
+}
+
+func (e *exam) click(ctx context.Context) error {
+	return e.prove(ctx, `"settleMs": 0, "steps": [{"action": "click", "role": "button"}],
+		"assertions": [{"type": "text", "value": "Rendered"}, {"type": "visible", "selector": "h1"}]`)
+}
+
+func (e *exam) compare(ctx context.Context) error {
+	const same = `"assertions": [{"type": "screenshot", "baseline": "page.png"}]`
+	e.options.Baselines = runner.AddBaselines
+	err := e.prove(ctx, `"settleMs": 0, `+same)
+	if e.options.Baselines = runner.KeepBaselines; err == nil {
+		return errors.New("the run that wrote a baseline passed")
+	}
+	if err := e.prove(ctx, same); err != nil {
+		return err
+	}
+	return e.prove(ctx, `"settleMs": 0, "steps": [{"action": "click", "role": "button"}],
+		"assertions": [{"type": "text", "value": "Rendered"}, {"type": "screenshot", "baseline": "page.png", "not": true}]`)
+}
+
+func (e *exam) scan(ctx context.Context) error {
+	return e.prove(ctx, `"settleMs": 0, "assertions": [{"type": "accessibility", "selector": "aside", "not": true}, {"type": "accessibility", "selector": "footer"}]`)
+}
+
+func (e *exam) verify(context.Context) error {
+	v, err := proof.Verify(e.options.Out, proof.VerifyOptions{})
+	if err == nil && !v.Passed {
+		err = fmt.Errorf("fresh evidence does not verify: %v", v.Problems)
+	}
+	return err
+}
+
+func (e *exam) tamper(context.Context) error {
+	if err := os.WriteFile(filepath.Join(e.options.Out, "final.png"), []byte("changed"), 0o600); err != nil {
+		return err
+	}
+	v, err := proof.Verify(e.options.Out, proof.VerifyOptions{})
+	if err == nil && v.Authentic {
+		err = errors.New("evidence with a changed picture verifies")
+	}
+	return err
+}

@@ -1,0 +1,152 @@
+package mcp
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+
+	"browserproof/internal/leaf/limits"
+	"browserproof/internal/run/runner"
+	"browserproof/schema"
+)
+
+// An object is a part of a spec as the agent wrote it.
+type object = map[string]any
+
+// A session is an open page, and the spec that would get there again.
+type session struct {
+	*runner.Driven
+	opening object
+	steps   []any
+	// typed are the passwords that the agent typed, by the names that stand for them in steps.
+	typed map[string]string
+	// told is how many diagnostics the agent has been shown.
+	told int
+}
+
+// filler makes a spec of parts that claim nothing. It is never judged.
+var filler = []any{object{"type": "title", "contains": "-"}}
+
+func (s *server) opened() (*session, error) {
+	if s.session == nil {
+		return nil, errors.New("no page is open\ncall browser_open first")
+	}
+	return s.session, nil
+}
+
+// loadOptions confine a spec to the web, the working folder and the variables that are allowed. typed may be nil.
+func (s *server) loadOptions(typed map[string]string) schema.LoadOptions {
+	return schema.LoadOptions{BaseURL: s.BaseURL, Confine: ".", Env: func(name string) (string, bool) {
+		for _, values := range []map[string]string{typed, s.Secrets, s.Env} {
+			if value, ok := values[name]; ok {
+				return value, true
+			}
+		}
+		return "", false
+	}}
+}
+
+// parse loads opening with parts added to it, as a spec in file, which may be "".
+func (s *server) parse(opening, parts object, file string, typed map[string]string) (*schema.Spec, error) {
+	whole := object{"assertions": filler}
+	maps.Copy(whole, opening)
+	maps.Copy(whole, parts)
+	data, err := json.MarshalIndent(whole, "", "  ")
+	if err != nil {
+		return nil, err
+	}
+	spec, err := schema.Parse(data, file, s.loadOptions(typed))
+	if refusal, ok := errors.AsType[*schema.SpecError](err); ok {
+		for i := range refusal.Problems {
+			refusal.Problems[i].File, refusal.Problems[i].Line = "", 0
+		}
+	}
+	return spec, s.screen(spec, err)
+}
+
+// screen adds the server's own rules to the outcome of loading a spec.
+func (s *server) screen(spec *schema.Spec, err error) error {
+	if err != nil && strings.Contains(err.Error(), "is not set") {
+		return fmt.Errorf("%w\nthe user allows a variable by starting the server with --allow-env or --allow-secret", err)
+	} else if err != nil {
+		return err
+	}
+	for name := range spec.Inputs.Env {
+		if _, ok := s.Env[name]; !ok {
+			return fmt.Errorf("%s is a secret\nwrite ${secret:%[1]s}", name)
+		}
+	}
+	for _, step := range spec.Steps {
+		if slices.ContainsFunc(step.Files, holdsKey) {
+			return errors.New("a file that holds a private key is not uploaded")
+		}
+	}
+	return nil
+}
+
+// holdsKey keeps the signing key from the agent, should it lie under the working folder.
+func holdsKey(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	start, _ := io.ReadAll(io.LimitReader(file, limits.KeyBytes))
+	return bytes.Contains(start, []byte("PRIVATE KEY-----"))
+}
+
+func secretsOf(spec *schema.Spec) []string { return slices.Collect(maps.Values(spec.Secrets)) }
+
+// resolve puts a selector in place of each snapshot reference in steps or assertions.
+func (s *session) resolve(ctx context.Context, parts ...any) error {
+	for _, part := range parts {
+		fields, _ := part.(object)
+		if inner, ok := fields["assertions"].([]any); ok {
+			if err := s.resolve(ctx, inner...); err != nil {
+				return err
+			}
+		}
+		ref, ok := fields["ref"].(string)
+		if !ok {
+			continue
+		}
+		for _, key := range []string{"selector", "role", "name", "label", "testId", "frame", "nth"} {
+			if fields[key] != nil {
+				return fmt.Errorf(`"ref" names an element by itself, and does not go with %q`, key)
+			}
+		}
+		selector, err := s.Selector(ctx, ref)
+		if err != nil {
+			return err
+		}
+		delete(fields, "ref")
+		// The selector quotes the page, whose text must not read a variable.
+		fields["selector"] = strings.ReplaceAll(selector, "${", "$${")
+	}
+	return nil
+}
+
+// record keeps a step that passed. A password in it gives way to a variable.
+func (s *session) record(written object, step schema.Step, typedSecret bool) {
+	key, value := "value", step.Value
+	if step.Action == "press" {
+		key, value = "key", step.Key
+	}
+	if typedSecret && !step.Source.Secret && value != "" {
+		name := fmt.Sprintf("TYPED_%d", len(s.typed)+1)
+		for earlier, text := range s.typed {
+			if text == value {
+				name = earlier
+			}
+		}
+		s.typed[name], written[key] = value, "${secret:"+name+"}"
+	}
+	s.steps = append(s.steps, written)
+}

@@ -1,0 +1,217 @@
+package suite
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"browserproof/htmlreport"
+	"browserproof/internal/leaf/secret"
+	"browserproof/internal/run/runner"
+	"browserproof/internal/show/phrase"
+	"browserproof/proof"
+	"browserproof/schema"
+)
+
+// Options say how a suite runs. Those of the runner are for each proof, but Out is the suite's folder.
+type Options struct {
+	runner.Options
+	Jobs, Retries int
+	// Done is told of each attempt as it ends, one at a time, and of how many specs are finished.
+	Done func(outcome runner.Outcome, finished, total int)
+}
+
+type suiteRun struct {
+	Options
+	browsers *runner.Browsers
+	// alone is held for writing by a spec that must not share the browser.
+	alone sync.RWMutex
+
+	mu              sync.Mutex
+	finished, total int
+}
+
+// Run proves the plan's specs in one browser, and signs a summary. An error means that there is no summary.
+func Run(ctx context.Context, plan *Plan, browsers *runner.Browsers, o Options) (*schema.Summary, error) {
+	folder, err := proof.BeginSuite(o.Out)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = folder.Close() }()
+	summary := &schema.Summary{
+		FormatVersion: schema.FormatVersion, ToolVersion: o.Version, StartedAt: now(), Plan: plan.Plan, Shard: plan.Shard,
+		Specs: make([]schema.Entry, len(plan.items)), Commit: o.Commit, CIRun: o.CIRun, Nonce: o.Nonce,
+	}
+	r := &suiteRun{Options: o, browsers: browsers, total: len(plan.items)}
+	var jobs errgroup.Group
+	jobs.SetLimit(o.Jobs)
+	for i, it := range plan.items {
+		var first func() runner.Outcome
+		if ctx.Err() == nil {
+			// While the jobs wait for their pages, there is time to open the next one's tab.
+			first = runner.Prepare(ctx, it.spec, browsers, r.optionsFor(it.folder(1)))
+		}
+		jobs.Go(func() error {
+			summary.Specs[i] = r.prove(ctx, it, first)
+			return nil
+		})
+	}
+	_ = jobs.Wait()
+	if ctx.Err() != nil {
+		summary.Error = "interrupted"
+	}
+	return summary, seal(context.WithoutCancel(ctx), folder, summary, o.Signer)
+}
+
+func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
+
+// prove tries a spec until it passes or has no retry left. One that lost its
+// browser gets one more try, alone, since another spec may have been the cause.
+func (r *suiteRun) prove(ctx context.Context, it item, first func() runner.Outcome) schema.Entry {
+	entry := NewEntry(it.spec)
+	for retries, excused := r.Retries, false; ctx.Err() == nil; {
+		dir := it.folder(len(entry.Attempts) + 1)
+		run := first
+		if len(entry.Attempts) > 0 {
+			run = func() runner.Outcome { return runner.Run(ctx, it.spec, r.browsers, r.optionsFor(dir)) }
+		}
+		outcome := r.attempt(run, excused)
+		attempt := NewAttempt(outcome, dir)
+		switch {
+		case outcome.BrowserLost && !excused:
+			attempt.BrowserLost, excused = true, true
+		case outcome.Report.Passed:
+			retries = -1
+		default:
+			retries--
+		}
+		entry.Attempts = append(entry.Attempts, attempt)
+		r.mu.Lock()
+		if retries < 0 {
+			r.finished++
+		}
+		r.Done(outcome, r.finished, r.total)
+		r.mu.Unlock()
+		if retries < 0 {
+			break
+		}
+	}
+	return entry
+}
+
+func (r *suiteRun) optionsFor(dir string) runner.Options {
+	options := r.Options.Options
+	options.Out = filepath.Join(r.Out, dir)
+	return options
+}
+
+func (r *suiteRun) attempt(run func() runner.Outcome, alone bool) runner.Outcome {
+	lock := r.alone.RLocker()
+	if alone {
+		lock = &r.alone
+	}
+	lock.Lock()
+	defer lock.Unlock()
+	return run()
+}
+
+// NewEntry returns a spec's entry, with no attempt yet.
+func NewEntry(spec *schema.Spec) schema.Entry {
+	// A name may come from a variable.
+	secrets := new(secret.Set)
+	secrets.Add(slices.Collect(maps.Values(spec.Secrets))...)
+	return schema.Entry{File: filepath.ToSlash(spec.File), Name: secrets.Redact(spec.Name), Story: spec.Story, Tags: spec.Tags, Attempts: []schema.Attempt{}}
+}
+
+// NewAttempt sums up a proof that is in the folder dir of a suite.
+func NewAttempt(outcome runner.Outcome, dir string) schema.Attempt {
+	r := outcome.Report
+	a := schema.Attempt{
+		ReportSHA256: outcome.ReportSHA256, BundleSHA256: outcome.BundleSHA256, Verdict: r.Verdict, FinalURL: phrase.Shorten(r.FinalURL, 500),
+		DurationMs: int(r.FinishedAt.Sub(r.StartedAt).Milliseconds()), Reasons: reasons(r), Warnings: r.Warnings[:min(len(r.Warnings), mostReasons)],
+	}
+	if outcome.Dir != "" {
+		a.Dir, a.Picture = dir, r.ScreenshotPath
+	}
+	return a
+}
+
+// mostReasons bounds what a summary repeats of one report.
+const mostReasons = 10
+
+func reasons(r *schema.Report) (list []schema.Reason) {
+	add := func(line int, message string) {
+		if len(list) < mostReasons {
+			list = append(list, schema.Reason{Line: line, Message: phrase.Shorten(message, 1000)})
+		}
+	}
+	addResults := func(results []schema.Result) {
+		for _, result := range results {
+			if !result.Passed {
+				add(result.Line, result.Expected+": "+result.Error)
+			}
+		}
+	}
+	if r.Error != "" {
+		add(0, r.Error)
+		return list
+	}
+	for _, step := range r.Steps {
+		if step.Status != schema.StatusFailed && step.Status != schema.StatusUnchecked {
+			continue
+		}
+		if addResults(step.Assertions); step.Error != "" {
+			add(step.Line, step.Summary+": "+step.Error)
+		}
+		if step.Status == schema.StatusFailed {
+			return list
+		}
+	}
+	addResults(r.Assertions)
+	for _, warning := range r.Warnings {
+		if r.Strict {
+			add(warning.Line, fmt.Sprintf("warning %s, under --strict: %s", warning.Code, warning.Message))
+		}
+	}
+	return list
+}
+
+// seal concludes a summary, writes it and signs it. If either fails, what is written says so.
+func seal(ctx context.Context, folder *proof.Folder, summary *schema.Summary, signer *proof.Signer) error {
+	summary.FinishedAt = now()
+	err := write(folder, summary)
+	if err == nil && signer != nil {
+		if err = folder.SealSuite(ctx, summary, signer); err != nil {
+			err = fmt.Errorf("signing failed: %w", err)
+		}
+	}
+	if err == nil {
+		return nil
+	}
+	summary.Error = strings.TrimSpace(summary.Error + "\n" + err.Error())
+	runner.Retract(folder, "summary.json", "index.html")
+	return write(folder, summary)
+}
+
+func write(folder *proof.Folder, summary *schema.Summary) error {
+	summary.Conclude()
+	var index bytes.Buffer
+	data, err := json.MarshalIndent(summary, "", "  ")
+	if err = errors.Join(err, htmlreport.Index(&index, summary)); err != nil {
+		return err
+	}
+	if err := folder.Write("index.html", index.Bytes()); err != nil {
+		return err
+	}
+	return folder.Write("summary.json", append(data, '\n'))
+}

@@ -1,0 +1,149 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"browserproof/capture"
+	"browserproof/internal/leaf/limits"
+	"browserproof/schema"
+)
+
+// patience is how long an agent waits for a page to settle before it is told how things stand.
+const patience = 2 * time.Second
+
+// Driven is a browser context that an agent uses one call at a time. One goroutine uses it at a time.
+type Driven struct {
+	// base holds what lasts from call to call: the session, its secrets, its film, and the steps' pictures.
+	base     *run
+	browsers *Browsers
+	// done are the steps that passed, and refused those that did not.
+	done    []schema.StepResult
+	refused []schema.Event
+}
+
+// Drive opens a spec's url in a fresh context, and does nothing else of the spec. The caller must close it.
+func Drive(ctx context.Context, spec *schema.Spec, browsers *Browsers, o Options, secrets []string) (*Driven, error) {
+	o.driven = true
+	d := &Driven{base: newRun(spec, o), browsers: browsers}
+	d.base.secrets.Add(secrets...)
+	err := d.base.start(ctx, browsers)
+	if err == nil {
+		err = d.base.session.Tab().Open(ctx, spec.URL, d.base.timeout())
+	}
+	if err != nil {
+		d.Close()
+		return nil, errors.New(d.Redact(err.Error()))
+	}
+	return d, nil
+}
+
+// Close drops the context and all its state.
+func (d *Driven) Close() {
+	if d.base.session != nil {
+		d.browsers.release(d.base.session)
+	}
+}
+
+// Redact takes the secrets that the session knows out of a text.
+func (d *Driven) Redact(text string) string { return d.base.secrets.RedactExcerpt(text) }
+
+// Selector returns a lasting selector for a reference of the latest snapshot.
+func (d *Driven) Selector(ctx context.Context, ref string) (string, error) {
+	return d.base.session.Tab().Selector(ctx, ref)
+}
+
+// derive returns a run of spec on the session as it stands.
+func (d *Driven) derive(spec *schema.Spec) *run {
+	base := d.base
+	r := newRun(spec, base.Options)
+	base.secrets.Add(r.secrets.Values()...)
+	r.secrets, r.started, r.browser, r.session, r.acted = base.secrets, base.started, base.browser, base.session, base.acted
+	r.report.StartedAt, r.report.Browser = base.report.StartedAt, base.report.Browser
+	return r
+}
+
+// aside is derive for steps and assertions that are no claim, and whose report is no evidence.
+func (d *Driven) aside(steps []schema.Step, assertions []schema.Assertion, timeoutMs int) *run {
+	return d.derive(&schema.Spec{Steps: steps, Assertions: assertions, TimeoutMs: cmp.Or(timeoutMs, d.base.spec.TimeoutMs), SettleMs: d.base.spec.SettleMs})
+}
+
+// Act does one step. It returns a report of that step alone, and whether it typed into a password field.
+func (d *Driven) Act(ctx context.Context, step schema.Step, secrets []string) (report *schema.Report, typedSecret bool, err error) {
+	if len(d.done) >= limits.Steps {
+		return nil, false, fmt.Errorf("a session holds at most %d steps\nprove what is done, and open the page again", limits.Steps)
+	}
+	base := d.base
+	base.secrets.Add(secrets...)
+	r := d.aside([]schema.Step{step}, nil, 0)
+	r.film, r.stepsBefore = base.film, len(d.done)
+	passed, err := r.doSteps(ctx, r.spec.Steps, 0)
+	base.film, base.acted = r.film, r.acted
+	if result := r.report.Steps[0]; passed {
+		d.done, base.pictures = append(d.done, detached(result)), append(base.pictures, r.pictures...)
+		base.report.Notes = append(base.report.Notes, r.report.Notes...)
+	} else if len(d.refused) < limits.Events {
+		d.refused = append(d.refused, schema.Event{AtMs: result.AtMs, Kind: "error", Text: result.Summary + " was not done: " + cmp.Or(result.Error, "it did not hold")})
+	}
+	r.fail(ctx, err)
+	r.report.Diagnostics = r.session.Diagnostics()
+	r.conclude()
+	return r.report, r.typedSecret[0], nil
+}
+
+// Check judges assertions on the spot.
+func (d *Driven) Check(ctx context.Context, assertions []schema.Assertion, timeoutMs int, baselines Baselines, secrets []string) *schema.Report {
+	d.base.secrets.Add(secrets...)
+	r := d.aside(nil, assertions, timeoutMs)
+	r.Baselines = baselines
+	j, err := r.judge(ctx, assertions, r.timeout(), capture.PictureOptions{Name: "check"})
+	r.report.Assertions, r.report.Moments, r.report.Diagnostics = j.results, j.moments, r.session.Diagnostics()
+	r.fail(ctx, err)
+	r.conclude()
+	return r.report
+}
+
+// Where gives the page a moment to settle, and says where it is. Reading it teaches the session the page's secrets.
+func (d *Driven) Where(ctx context.Context) (schema.Moment, error) {
+	p := &poll{tab: d.base.session.Tab(), deadline: time.Now().Add(patience)}
+	if err := p.settle(ctx); err != nil {
+		return schema.Moment{}, err
+	}
+	_, err := p.lookAgain(ctx, false)
+	return p.look.Moment, err
+}
+
+// Snapshot returns the accessibility tree of a target or the page, with references. The caller must redact it.
+func (d *Driven) Snapshot(ctx context.Context, target schema.Target) (string, error) {
+	return d.base.session.Tab().Snapshot(ctx, target, min(d.base.timeout(), 5*time.Second))
+}
+
+// Diagnostics returns what has gone wrong in the pages so far. The caller must redact it.
+func (d *Driven) Diagnostics() schema.Diagnostics { return d.base.session.Diagnostics() }
+
+// Picture returns a masked PNG of a target, the whole page or the window.
+func (d *Driven) Picture(ctx context.Context, target schema.Target, fullPage bool) ([]byte, error) {
+	var wanted []schema.Assertion
+	kind := "step"
+	if fullPage {
+		kind = "page"
+	} else if target.IsSet() {
+		wanted, kind = []schema.Assertion{{Type: "screenshot", Target: target}}, "actual"
+	}
+	r := d.aside(nil, wanted, int(patience.Milliseconds()))
+	r.acted = false // nothing is claimed, so nothing need go on holding
+	j, err := r.judge(ctx, wanted, r.timeout(), capture.PictureOptions{Name: "inspect", FullPage: fullPage})
+	switch at := slices.IndexFunc(r.pictures, func(p capture.Picture) bool { return p.Kind == kind }); {
+	case err != nil:
+		return nil, err
+	case at >= 0:
+		return r.pictures[at].PNG, nil
+	case len(j.results) > 0:
+		return nil, errors.New(j.results[0].Error)
+	}
+	return nil, errors.New("the page was replaced before its picture could be taken")
+}

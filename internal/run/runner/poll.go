@@ -1,0 +1,233 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"browserproof/assert"
+	"browserproof/capture"
+	"browserproof/internal/leaf/limits"
+	"browserproof/schema"
+)
+
+const (
+	// interval is the pause between two looks.
+	interval = 30 * time.Millisecond
+	// chainPatience is how long after the assertions first hold a new request still counts against settling.
+	chainPatience = 2 * time.Second
+	// sweepAfter is how long something is missing before the page is scrolled through for it.
+	sweepAfter = time.Second
+)
+
+// A poll looks at a tab until assertions hold together on a settled page, or time is up.
+type poll struct {
+	tab        *capture.Tab
+	assertions []schema.Assertion
+	deadline   time.Time
+	// window is how long they must hold. Eager means not to wait for the page to settle.
+	window time.Duration
+	eager  bool
+	// pictures says which to take of the moment judged; nil for none.
+	pictures  *capture.PictureOptions
+	baselines Baselines
+
+	look  *capture.Look
+	album *capture.Album
+	// cutoff is set when the assertions first hold.
+	cutoff time.Time
+	// broken says, for assertions that stopped holding in the latest try, why.
+	broken      map[int]string
+	interrupted map[int]bool
+	swept       bool
+}
+
+// run leaves the moment judged in p.look and its pictures in p.album.
+func (p *poll) run(ctx context.Context) error {
+	started := time.Now()
+	p.interrupted = map[int]bool{}
+	for {
+		last := !time.Now().Before(p.deadline)
+		done, err := p.try(ctx, last)
+		if err != nil || done || last {
+			if err == nil && !done {
+				err = p.photograph(ctx)
+			}
+			p.annotate(started)
+			if err == nil && done {
+				err = p.writeBaselines()
+			}
+			return err
+		}
+		if !p.swept && time.Since(started) > sweepAfter && p.lacksSomething() {
+			p.swept, err = true, p.tab.Sweep(ctx)
+		}
+		if err = cmp.Or(err, pause(ctx, min(interval+time.Since(started)/20, time.Until(p.deadline)))); err != nil {
+			return err
+		}
+	}
+}
+
+// try reports whether the assertions held, from a look to the end of its pictures.
+func (p *poll) try(ctx context.Context, last bool) (bool, error) {
+	p.broken, p.album = map[int]string{}, nil
+	busy, began := p.busy(last), time.Now()
+	if ok, err := p.lookAgain(ctx, last); !ok {
+		return false, err
+	}
+	if p.cutoff.IsZero() {
+		p.cutoff = time.Now().Add(chainPatience)
+	}
+	if busy || p.busy(last) {
+		return false, p.settle(ctx)
+	}
+	if ok, err := p.hold(ctx, began.Add(p.window), last); !ok || p.pictures == nil {
+		return ok, err
+	}
+	if ok, err := p.reread(ctx); !ok || p.busy(last) {
+		return false, err
+	}
+	if err := p.photograph(ctx); err != nil || p.album == nil {
+		return false, err
+	}
+	if !p.album.Scrolled {
+		return true, nil
+	}
+	ok, err := p.reread(ctx)
+	if !ok && err == nil && p.album.Disturbed {
+		p.album.Notes = append(p.album.Notes, "The page changed while it was scrolled for the full-page picture. What was judged is shown as it was before that.")
+		p.broken, ok = nil, true
+	}
+	return ok, err
+}
+
+func (p *poll) lookAgain(ctx context.Context, last bool) (ok bool, err error) {
+	p.look, err = p.tab.Look(ctx, p.assertions, capture.LookOptions{Deadline: p.deadline, Last: last})
+	return err == nil && len(p.failures(p.look.Observations)) == 0, err
+}
+
+func (p *poll) reread(ctx context.Context) (bool, error) {
+	observations, err := p.look.Reread(ctx)
+	p.broken = p.failures(observations)
+	return err == nil && len(p.broken) == 0, err
+}
+
+// hold reports whether the assertions go on holding, on a settled page, until end. It ends with a fresh look.
+func (p *poll) hold(ctx context.Context, end time.Time, last bool) (ok bool, err error) {
+	for final := p.window == 0; !final; {
+		if err := pause(ctx, min(interval, time.Until(end))); err != nil || p.busy(last) {
+			return false, err
+		}
+		// Only pixels tell when something that is there but not seen comes to be seen.
+		if final = !time.Now().Before(end); final || p.hasLurker() {
+			ok, err = p.lookAgain(ctx, last)
+		} else if ok, err = p.reread(ctx); !ok && err == nil && p.onlyNegativesBroke() {
+			// Something new is in the page, and it may well not be seen.
+			ok, err = p.lookAgain(ctx, last)
+		}
+		if !ok {
+			p.noteInterruptions()
+			return false, err
+		}
+		clear(p.broken)
+	}
+	return true, nil
+}
+
+func (p *poll) hasLurker() bool {
+	for i, a := range p.assertions {
+		if a.Not && slices.ContainsFunc(p.look.Observations[i].Matches, func(m schema.Match) bool { return m.Rendered && !m.Seen }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *poll) onlyNegativesBroke() bool {
+	for i := range p.broken {
+		if a := p.assertions[i]; !a.Not || a.Type != "text" && a.Type != "visible" {
+			return false
+		}
+	}
+	return true
+}
+
+func (p *poll) noteInterruptions() {
+	for i, a := range p.assertions {
+		if a.Not && assert.Judge(a, p.look.Observations[i]).Status == schema.StatusFailed {
+			p.interrupted[i] = true
+		}
+	}
+}
+
+// busy reports whether the page is not settled. Once time is up, it is judged as it is.
+func (p *poll) busy(last bool) bool {
+	return !last && !p.eager && p.tab.Busy(cmp.Or(p.cutoff, p.deadline))
+}
+
+func (p *poll) settle(ctx context.Context) error {
+	for time.Now().Before(p.deadline) && p.busy(false) {
+		if err := pause(ctx, 10*time.Millisecond); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// lacksSomething reports whether a text or an element that is wanted is not in the page at all.
+func (p *poll) lacksSomething() bool {
+	for i, a := range p.assertions {
+		onPage := a.Type == "text" || a.Target.IsSet()
+		if onPage && !a.Not && assert.Judge(a, p.look.Observations[i]).Failure == "missing" {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *poll) photograph(ctx context.Context) (err error) {
+	if p.pictures != nil && p.album == nil {
+		o := *p.pictures
+		o.FullPageUntil = time.Now().Add(limits.FullPageBudget)
+		p.album, err = p.look.Pictures(ctx, o)
+	}
+	return err
+}
+
+// annotate adds to the last look what only the poll knows.
+func (p *poll) annotate(started time.Time) {
+	p.look.Moment.WaitedMs = int(time.Since(started).Milliseconds())
+	failed := p.failures(p.look.Observations)
+	for i := range p.assertions {
+		o := &p.look.Observations[i]
+		o.Interrupted = p.interrupted[i]
+		switch {
+		case len(failed) > 0:
+		case p.broken[i] != "":
+			o.Unchecked = "it held, but not when it was read again: " + p.broken[i]
+		case p.pictures != nil && p.album == nil:
+			o.Unchecked = "the page was replaced before its picture could be taken"
+		}
+	}
+}
+
+// failures returns why each assertion that does not pass does not, by its index. One that waiting cannot help is left out.
+func (p *poll) failures(observations []schema.Observation) map[int]string {
+	reasons := map[int]string{}
+	for i, a := range p.assertions {
+		if result := assert.Judge(a, observations[i]); !result.Passed && !p.baselines.awaitsBaseline(a, observations[i]) {
+			reasons[i] = cmp.Or(result.Error, string(result.Status))
+		}
+	}
+	return reasons
+}
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}

@@ -1,0 +1,114 @@
+package runner
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+
+	"browserproof/assert"
+	"browserproof/internal/leaf/secret"
+	"browserproof/schema"
+)
+
+// redact takes the secrets out of a concluded report. A result that can then
+// no longer be worked out again is marked as withheld.
+func (r *run) redact() {
+	report := r.report
+	r.hideCookies()
+	r.hideSpec()
+	walk(reflect.ValueOf(report).Elem(), "", r.secrets)
+	for i := range r.pictures {
+		r.pictures[i].Caption = r.secrets.Redact(r.pictures[i].Caption)
+	}
+	claim, err := report.Claim()
+	if err != nil {
+		claim = r.spec
+	}
+	withhold(claim.Assertions, report.Assertions, err != nil)
+	for i, step := range slices.Concat(claim.Setup, claim.Steps) {
+		withhold(step.Assertions, report.Steps[i].Assertions, err != nil)
+	}
+}
+
+func withhold(claim []schema.Assertion, results []schema.Result, all bool) {
+	for i := range results {
+		result := &results[i]
+		again := assert.Judge(claim[i], result.Observation)
+		differs := again.Status != result.Status || (again.Warning == nil) != (result.Warning == nil)
+		if all || differs || claim[i].Source.Secret {
+			result.Observation.Withheld = true
+		}
+	}
+}
+
+// eachResult calls f for every assertion of the spec, checkpoints included, with its result.
+func (r *run) eachResult(f func(schema.Assertion, *schema.Result)) {
+	for i, a := range r.spec.Assertions {
+		f(a, &r.report.Assertions[i])
+	}
+	for i, step := range r.allSteps() {
+		for k, a := range step.Assertions {
+			f(a, &r.report.Steps[i].Assertions[k])
+		}
+	}
+}
+
+// hideCookies blanks the values of cookies, however short, and of storage entries that only have to be there.
+func (r *run) hideCookies() {
+	r.eachResult(func(a schema.Assertion, result *schema.Result) {
+		if a.Type != "cookie" && (a.Type != "storage" || a.Comparison.IsSet()) {
+			return
+		}
+		for _, o := range []*schema.Observation{&result.Observation, result.Before} {
+			if o != nil && o.Text != nil {
+				o.Text, o.Withheld = new(""), a.Comparison.IsSet()
+			}
+		}
+	})
+}
+
+// structural are the report's fields that hold words of ours and never text of a page or a spec.
+var structural = []string{"Verdict", "Status", "Failure", "Kind", "Code", "Reached", "ClaimFrom", "Path", "Picture", "Method",
+	"ScreenshotPath", "ScreenshotSHA256", "SHA256", "ToolVersion", "Version", "Commit", "Nonce",
+	"Baselines", "ActualPicture", "BaselinePicture", "DiffPicture", "Rule", "Impact", "Engine"}
+
+// excerpts are the fields whose text may have been cut through a secret.
+var excerpts = []string{"Before", "After", "Value", "Nearest", "Actual", "Error", "Message", "Unchecked", "Element"}
+
+// walk redacts every string under v, so that a field added later is covered too.
+func walk(v reflect.Value, field string, secrets *secret.Set) {
+	switch v.Kind() {
+	case reflect.String:
+		if slices.Contains(excerpts, field) {
+			v.SetString(secrets.RedactExcerpt(v.String()))
+		} else if !slices.Contains(structural, field) {
+			v.SetString(secrets.Redact(v.String()))
+		}
+	case reflect.Pointer:
+		// What it points to may be shared, and must be redacted only once.
+		if !v.IsNil() {
+			own := reflect.New(v.Type().Elem())
+			own.Elem().Set(v.Elem())
+			v.Set(own)
+			walk(own.Elem(), field, secrets)
+		}
+	case reflect.Struct:
+		for f, value := range v.Fields() {
+			if f.IsExported() {
+				walk(value, f.Name, secrets)
+			}
+		}
+	case reflect.Slice:
+		for i := 0; i < v.Len() && v.Type() != reflect.TypeFor[json.RawMessage](); i++ {
+			walk(v.Index(i), field, secrets)
+		}
+	case reflect.Map:
+		if texts, ok := v.Interface().(map[string]string); ok && texts != nil && !slices.Contains(structural, field) {
+			own := map[string]string{}
+			for name, text := range texts {
+				own[name] = secrets.Redact(text)
+			}
+			v.Set(reflect.ValueOf(own))
+		}
+	}
+}

@@ -1,0 +1,94 @@
+package schema
+
+// This file holds the one table of assertion types and step types. Code that
+// has to treat some types differently asks for a trait, and never for a name.
+
+// AssertionTraits say what the rest of the program has to know about a type of assertion.
+type AssertionTraits struct {
+	// HasTarget is true if it can name elements.
+	HasTarget bool
+	// NeedsPixels is true if pictures decide it.
+	NeedsPixels bool
+	// NeedsText is true if it searches the page's text.
+	NeedsText bool
+	// NeedsTraffic is true if it rests on what the page did earlier, which is unknown for a live tab.
+	NeedsTraffic bool
+	// StatesAbsence is true if it holds on a blank page.
+	StatesAbsence bool
+	// OneMatchDecides is true if one match that is seen makes it hold, so that the others need no examining.
+	OneMatchDecides bool
+	// HasBaseline is true if it compares a picture with a stored one.
+	HasBaseline bool
+	// SecretValue is true if what it reads is always a secret. StoredValue is
+	// true if what it reads is recorded only when the assertion compares it.
+	SecretValue, StoredValue bool
+}
+
+var assertionTypes = map[string]AssertionTraits{
+	"url":           {},
+	"title":         {},
+	"status":        {},
+	"text":          {HasTarget: true, NeedsPixels: true, NeedsText: true, OneMatchDecides: true},
+	"visible":       {HasTarget: true, NeedsPixels: true, OneMatchDecides: true},
+	"count":         {HasTarget: true, NeedsPixels: true},
+	"value":         {HasTarget: true, NeedsPixels: true},
+	"state":         {HasTarget: true, NeedsPixels: true},
+	"attribute":     {HasTarget: true, NeedsPixels: true},
+	"style":         {HasTarget: true, NeedsPixels: true},
+	"aria":          {HasTarget: true, NeedsPixels: true},
+	"screenshot":    {HasTarget: true, NeedsPixels: true, HasBaseline: true},
+	"accessibility": {HasTarget: true, NeedsPixels: true},
+	"request":       {NeedsTraffic: true},
+	"noErrors":      {NeedsTraffic: true, StatesAbsence: true},
+	"download":      {NeedsTraffic: true},
+	"cookie":        {SecretValue: true},
+	"storage":       {StoredValue: true},
+}
+
+// Traits returns the traits of a's type.
+func (a Assertion) Traits() AssertionTraits { return assertionTypes[a.Type] }
+
+// StatesAbsence reports whether a is true of a page on which nothing has happened yet.
+func (a Assertion) StatesAbsence() bool {
+	holdsAtZero := a.Type == "count" && (a.AtLeast == nil || *a.AtLeast == 0)
+	return a.Not || holdsAtZero || a.Traits().StatesAbsence
+}
+
+// StepTraits say what the rest of the program has to know about a type of step.
+type StepTraits struct {
+	// HasTarget is true if it can name an element.
+	HasTarget bool
+	// OnlyLooks is true if it does nothing to the page.
+	OnlyLooks bool
+	// ChangesData is true if it may change the site's data, and does not just move about.
+	ChangesData bool
+	// LeavesPage is true if it loads another document, which cuts off the requests of this one.
+	LeavesPage bool
+	// UsesPointer is true if it presses a mouse button on its target.
+	UsesPointer bool
+	// Types is true if it enters text, which may be a password.
+	Types bool
+}
+
+var stepTypes = map[string]StepTraits{
+	"click":      {HasTarget: true, ChangesData: true, UsesPointer: true},
+	"dblclick":   {HasTarget: true, ChangesData: true, UsesPointer: true},
+	"check":      {HasTarget: true, ChangesData: true, UsesPointer: true},
+	"uncheck":    {HasTarget: true, ChangesData: true, UsesPointer: true},
+	"fill":       {HasTarget: true, ChangesData: true, Types: true},
+	"press":      {HasTarget: true, ChangesData: true, Types: true},
+	"select":     {HasTarget: true, ChangesData: true},
+	"upload":     {HasTarget: true, ChangesData: true},
+	"hover":      {HasTarget: true},
+	"scroll":     {HasTarget: true},
+	"resize":     {},
+	"switchTab":  {},
+	"navigate":   {LeavesPage: true},
+	"reload":     {LeavesPage: true},
+	"waitFor":    {HasTarget: true, OnlyLooks: true},
+	"assert":     {OnlyLooks: true},
+	"screenshot": {OnlyLooks: true},
+}
+
+// Traits returns the traits of s's action.
+func (s Step) Traits() StepTraits { return stepTypes[s.Action] }
