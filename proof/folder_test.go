@@ -7,8 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"browserproof/proof/internal/layout"
 	"browserproof/schema"
 )
+
+const journalFile, scratchFile = ".browserproof-unfinished", ".browserproof-scratch"
 
 func wantError(t *testing.T, err error, text string) {
 	t.Helper()
@@ -32,17 +35,19 @@ func TestRunReplacesOnlyTheEarlierProof(t *testing.T) {
 		"unsigned, with a picture that the report omits": func(dir string) {
 			writeProof(dir, "old", nil, func(r *schema.Report) { r.Pictures = nil })
 		},
-		"with a damaged report": func(dir string) { writeProof(dir, "old", signer); put(dir, reportFile, "{") },
-		"with a damaged bundle": func(dir string) { writeProof(dir, "old", signer); put(dir, bundleFile, "{") },
+		"with a damaged report": func(dir string) { writeProof(dir, "old", signer); put(dir, layout.ReportFile, "{") },
+		"with a damaged bundle": func(dir string) { writeProof(dir, "old", signer); put(dir, layout.BundleFile, "{") },
 		"killed": func(dir string) {
-			f := must(Begin(dir))
-			check(f.Write("pictures/old.png", nil))
-			check(f.Write(htmlFile, nil))
+			running := t.TempDir()
+			f := must(Begin(running))
+			noError(f.Write("pictures/old.png", nil))
+			noError(f.Write(layout.HTMLFile, nil))
 			put(dir, scratchFile, "half")
-			check(f.lock.Close())
+			noError(os.CopyFS(dir, os.DirFS(running))) // A killed run leaves what it had before Close.
+			noError(f.Close())
 		},
 		"of the TypeScript tool": func(dir string) {
-			put(dir, reportFile, `{"finalUrl": "", "screenshotPath": "/work/out/final.png", "screenshotSha256": "ab"}`)
+			put(dir, layout.ReportFile, `{"finalUrl": "", "screenshotPath": "/work/out/final.png", "screenshotSha256": "ab"}`)
 			put(dir, "final.png", "")
 		},
 	} {
@@ -51,7 +56,7 @@ func TestRunReplacesOnlyTheEarlierProof(t *testing.T) {
 			earlier(dir)
 			put(dir, "notes.txt", "mine")
 			put(dir, "pictures/mine.png", "mine")
-			check(must(Begin(dir)).Close())
+			noError(must(Begin(dir)).Close())
 			wantFiles(t, dir, "notes.txt", "pictures/mine.png")
 		})
 	}
@@ -60,9 +65,9 @@ func TestRunReplacesOnlyTheEarlierProof(t *testing.T) {
 func TestProofHoldsOnlyItsFiles(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new", "prövé d'été")
 	writeProof(dir, "a", nil)
-	wantFiles(t, dir, "final.png", "pictures/a.png", "pictures/step-1.png", htmlFile, reportFile)
+	wantFiles(t, dir, "final.png", "pictures/a.png", "pictures/step-1.png", layout.HTMLFile, layout.ReportFile)
 	writeProof(dir, "b", testSigner())
-	wantFiles(t, dir, "final.png", "pictures/b.png", "pictures/step-1.png", bundleFile, htmlFile, reportFile)
+	wantFiles(t, dir, "final.png", "pictures/b.png", "pictures/step-1.png", layout.BundleFile, layout.HTMLFile, layout.ReportFile)
 }
 
 func TestNamesAndLinksLeadNowhere(t *testing.T) {
@@ -73,26 +78,26 @@ func TestNamesAndLinksLeadNowhere(t *testing.T) {
 			schema.Picture{Path: "pictures/../notes.txt"}, schema.Picture{Path: "notes.txt"})
 	})
 	put(dir, "notes.txt", "mine")
-	check(os.Remove(filepath.Join(dir, "final.png")))
+	noError(os.Remove(filepath.Join(dir, "final.png")))
 	for _, name := range []string{"final.png", journalFile, scratchFile} {
-		check(os.Symlink(outside, filepath.Join(dir, name)))
+		noError(os.Symlink(outside, filepath.Join(dir, name)))
 	}
 	f := must(Begin(dir))
-	for _, name := range []string{"../keep.png", "pictures/../../keep.png", `pictures/..\x.png`, bundleFile, ""} {
+	for _, name := range []string{"../keep.png", "pictures/../../keep.png", `pictures/..\x.png`, layout.BundleFile, ""} {
 		wantError(t, f.Write(name, nil), "cannot be written")
 	}
-	check(f.Close())
+	noError(f.Close())
 	wantFiles(t, top, "keep.png", "out/notes.txt")
 	if got := string(must(os.ReadFile(outside))); got != "mine" {
 		t.Errorf("the file outside holds %q", got)
 	}
-	check(os.Symlink(top, filepath.Join(dir, picturesDir)))
+	noError(os.Symlink(top, filepath.Join(dir, layout.PicturesDir)))
 	_, err := Begin(dir)
 	wantError(t, err, "is in the way")
 }
 
 func TestUsersFilesAreNotOverwritten(t *testing.T) {
-	for _, name := range []string{reportFile, htmlFile, "final.png"} {
+	for _, name := range []string{layout.ReportFile, layout.HTMLFile, "final.png"} {
 		dir := t.TempDir()
 		put(dir, name, `{"tests": 3}`)
 		_, err := Begin(dir)
@@ -103,8 +108,8 @@ func TestUsersFilesAreNotOverwritten(t *testing.T) {
 	put(dir, "pictures/a.png", "mine")
 	f := must(Begin(dir))
 	wantError(t, f.Write("pictures/a.png", nil), "is in the way")
-	check(f.Close())
-	check(must(Begin(dir)).Close())
+	noError(f.Close())
+	noError(must(Begin(dir)).Close())
 	wantFiles(t, dir, "pictures/a.png")
 	_, err := Begin(filepath.Join(dir, "pictures", "a.png"))
 	wantError(t, err, "cannot write evidence")
@@ -113,33 +118,33 @@ func TestUsersFilesAreNotOverwritten(t *testing.T) {
 func TestSecondRunIsRefused(t *testing.T) {
 	dir := t.TempDir()
 	first := must(Begin(dir))
-	check(first.Write("final.png", nil))
+	noError(first.Write("final.png", nil))
 	_, err := Begin(dir + "/.")
 	wantError(t, err, "another run")
 	wantFiles(t, dir, journalFile, "final.png")
-	check(first.Close())
-	check(first.Close())
-	check(must(Begin(dir)).Close())
+	noError(first.Close())
+	noError(first.Close())
+	noError(must(Begin(dir)).Close())
 }
 
 func TestSealSignsTheLastWriteOfAWholeProof(t *testing.T) {
 	dir, signer := t.TempDir(), testSigner()
 	report, files := sample("a")
 	f := must(Begin(dir))
-	defer func() { check(f.Close()) }()
+	defer func() { noError(f.Close()) }()
 	wantError(t, f.Seal(t.Context(), report, signer), "report.json belongs to the proof")
 	for name := range files {
-		check(f.Write(name, []byte("draft")))
+		noError(f.Write(name, []byte("draft")))
 	}
 	wantError(t, f.Seal(t.Context(), report, signer), "final.png is not the picture")
 	for name, data := range files {
-		check(f.Write(name, data))
+		noError(f.Write(name, data))
 		if must(Verify(dir, trusting(signer))).Authentic {
 			t.Fatal("authentic before the seal")
 		}
 	}
-	check(f.Seal(t.Context(), report, signer))
-	wantError(t, f.Write(htmlFile, nil), "is finished")
+	noError(f.Seal(t.Context(), report, signer))
+	wantError(t, f.Write(layout.HTMLFile, nil), "is finished")
 	if v := must(Verify(dir, trusting(signer))); !v.Passed || len(v.Unsigned) > 0 || v.Signer != signer.PublicKey().Fingerprint() {
 		t.Errorf("got %+v", v)
 	}

@@ -10,22 +10,27 @@ import (
 	"maps"
 	"os"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"browserproof/assert"
+	"browserproof/proof/internal/archive"
+	"browserproof/proof/internal/check"
+	"browserproof/proof/internal/layout"
+	"browserproof/proof/internal/sign"
 	"browserproof/schema"
 )
 
 // fuzzSigner is the same in each process that fuzzes, and so are its signatures.
-var fuzzSigner = must(newSigner(ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))))
+var fuzzSigner = must(sign.NewSigner(ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize))))
 
 func unzipped(name string) fstest.MapFS {
 	data := must(os.ReadFile(name))
-	folder, files := must(readZip(bytes.NewReader(data), int64(len(data)))), fstest.MapFS{}
-	check(fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+	folder, files := must(archive.ReadZip(bytes.NewReader(data), int64(len(data)))), fstest.MapFS{}
+	noError(fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			files[name] = &fstest.MapFile{Data: must(fs.ReadFile(folder, name))}
 		}
@@ -40,13 +45,13 @@ func signedWith(files fstest.MapFS, name string, content []byte) fstest.MapFS {
 	files[name] = &fstest.MapFile{Data: content}
 	var report schema.Report
 	_ = json.Unmarshal(content, &report) // A summary has its verdict in the same fields.
-	claim := statement{digests{}, resultOf(&report)}
+	claim := sign.Statement{Files: layout.Digests{}, Result: layout.ResultOf(&report)}
 	for name, file := range files {
-		if name != bundleFile && !strings.HasPrefix(name, proofsDir+"/") {
-			claim.files[name] = digestOf(file.Data)
+		if name != layout.BundleFile && !strings.HasPrefix(name, layout.ProofsDir+"/") {
+			claim.Files[name] = layout.DigestOf(file.Data)
 		}
 	}
-	files[bundleFile] = &fstest.MapFile{Data: must(fuzzSigner.attest(context.Background(), claim, name))}
+	files[layout.BundleFile] = &fstest.MapFile{Data: must(sign.Attest(context.Background(), fuzzSigner, claim, name))}
 	return files
 }
 
@@ -56,33 +61,33 @@ func smallProof(label string, edits ...func(*schema.Report)) fstest.MapFS {
 	for name, data := range contents {
 		files[name] = &fstest.MapFile{Data: data}
 	}
-	return signedWith(files, reportFile, contents[reportFile])
+	return signedWith(files, layout.ReportFile, contents[layout.ReportFile])
 }
 
 // smallSuite has a spec that passes at once, and one that passes on its second attempt.
 func smallSuite() (fstest.MapFS, *schema.Summary) {
-	files := fstest.MapFS{indexFile: {Data: []byte("<p>")}}
+	files := fstest.MapFS{layout.IndexFile: {Data: []byte("<p>")}}
 	attempt := func(label string, verdict schema.Verdict, title string) schema.Attempt {
 		member, dir := smallProof(label, func(r *schema.Report) {
 			r.Commit, r.Assertions[0].Observation.Text = "0123456", &title
 			assert.Conclude(must(r.Claim()), r)
-		}), path.Join(proofsDir, label)
+		}), path.Join(layout.ProofsDir, label)
 		for name, file := range member {
 			files[path.Join(dir, name)] = file
 		}
-		return schema.Attempt{Dir: dir, Verdict: verdict, ReportSHA256: digestOf(member[reportFile].Data), BundleSHA256: digestOf(member[bundleFile].Data)}
+		return schema.Attempt{Dir: dir, Verdict: verdict, ReportSHA256: layout.DigestOf(member[layout.ReportFile].Data), BundleSHA256: layout.DigestOf(member[layout.BundleFile].Data)}
 	}
-	summary := &schema.Summary{FormatVersion: 1, Commit: "0123456", Plan: schema.Plan{Specs: 2, SHA256: digestOf(nil)}, Specs: []schema.Entry{
+	summary := &schema.Summary{FormatVersion: 1, Commit: "0123456", Plan: schema.Plan{Specs: 2, SHA256: layout.DigestOf(nil)}, Specs: []schema.Entry{
 		{File: "a.json", Attempts: []schema.Attempt{attempt("a", schema.VerdictPassed, "Shop")}},
 		{File: "b.json", Attempts: []schema.Attempt{attempt("b", schema.VerdictFailed, "Down"), attempt("c", schema.VerdictPassed, "Shop")}},
 	}}
 	summary.Conclude()
-	return signedWith(files, summaryFile, must(json.Marshal(summary))), summary
+	return signedWith(files, layout.SummaryFile, must(json.Marshal(summary))), summary
 }
 
 // verified fails the test unless the outcome is sound in itself. It returns nil for a newer format.
 func verified(t *testing.T, folder fs.FS, options VerifyOptions) *Verification {
-	v, err := verifyFS(folder, options)
+	v, err := check.VerifyFS(folder, options)
 	if errors.Is(err, errors.ErrUnsupported) {
 		return nil
 	} else if err != nil {
@@ -97,7 +102,7 @@ func verified(t *testing.T, folder fs.FS, options VerifyOptions) *Verification {
 // wantPass fails the test unless a report's own observations make it a pass.
 func wantPass(t *testing.T, content []byte) {
 	var r schema.Report
-	check(json.Unmarshal(content, &r))
+	noError(json.Unmarshal(content, &r))
 	spec := must(r.Claim())
 	hold := func(assertions []schema.Assertion, results []schema.Result) {
 		if len(results) != len(assertions) {
@@ -127,13 +132,13 @@ func wantPass(t *testing.T, content []byte) {
 
 func FuzzZip(f *testing.F) {
 	files := smallProof("a")
-	var stored bytes.Buffer
-	check(writeZip(&stored, files, must(contents(files))))
-	f.Add(stored.Bytes())
+	dir := f.TempDir()
+	noError(os.CopyFS(dir, files))
+	f.Add(packed(dir))
 	f.Add([]byte(zipOf(files, func(s string) string { return "top/" + s })))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		folder, err := readZip(bytes.NewReader(data), int64(len(data)))
-		if errors.Is(err, errZip) {
+		folder, err := archive.ReadZip(bytes.NewReader(data), int64(len(data)))
+		if errors.Is(err, archive.ErrZip) {
 			return
 		} else if err != nil {
 			t.Fatalf("damage is taken for bad usage: %v", err)
@@ -150,19 +155,19 @@ func FuzzZip(f *testing.F) {
 
 func FuzzBundle(f *testing.F) {
 	whole := smallProof("a")
-	signed := whole[bundleFile].Data
+	signed := whole[layout.BundleFile].Data
 	f.Add(signed, []byte{}, "")
 	f.Add(signed, []byte{0, 7, 2, 0, 0}, `{"certificate":{"rawBytes":"MAA="}}`)
-	f.Add(signed, []byte{0, 7, 2, 0, 0}, `{"publicKey":{"hint":"`+fuzzSigner.PublicKey().hint()+`"},"timestampVerificationData":{}}`)
+	f.Add(signed, []byte{0, 7, 2, 0, 0}, `{"publicKey":{`+regexp.MustCompile(`"hint":"[^"]+"`).FindString(string(signed))+`},"timestampVerificationData":{}}`)
 	f.Add(signed, []byte{0, 4, 3, 0, 0}, "")
-	f.Add(smallProof("b")[bundleFile].Data, []byte{}, "")
+	f.Add(smallProof("b")[layout.BundleFile].Data, []byte{}, "")
 	f.Fuzz(func(t *testing.T, data, edits []byte, text string) {
 		if json.Valid(data) && len(edits) > 0 {
 			data = mutateJSON(data, edits, text)
 		}
 		files := maps.Clone(whole)
-		files[bundleFile] = &fstest.MapFile{Data: data}
-		_, _ = unverifiedStatement(data) // Pack and Begin read a bundle that nobody vouches for.
+		files[layout.BundleFile] = &fstest.MapFile{Data: data}
+		_, _ = sign.UnverifiedStatement(data) // Pack and Begin read a bundle that nobody vouches for.
 		// Anyone can add a timestamp to a key's signature, and verify then says so.
 		if v := verified(t, files, trusting(fuzzSigner)); v.Authentic != bytes.Equal(data, signed) && !v.TimestampUnchecked {
 			t.Fatalf("got %+v for %s", v, data)
@@ -175,16 +180,16 @@ func FuzzSignedReport(f *testing.F) {
 	required := trusting(fuzzSigner)
 	required.Require = Requirements{Spec: "testdata/everytype/spec.yaml", Env: variables(nil), Origins: []string{"http://127.0.0.1"}, Commit: "0123456"}
 	for i, seed := range seeds {
-		seed[htmlFile].Data = nil
-		if v := must(verifyFS(signedWith(seed, reportFile, seed[reportFile].Data), trusting(fuzzSigner))); !v.Authentic || v.Passed != (i < 2) {
+		seed[layout.HTMLFile].Data = nil
+		if v := must(check.VerifyFS(signedWith(seed, layout.ReportFile, seed[layout.ReportFile].Data), trusting(fuzzSigner))); !v.Authentic || v.Passed != (i < 2) {
 			f.Fatalf("seed %d: got %+v", i, v)
 		}
 		f.Add(uint8(i), []byte{0, 40, 3, 0, 1}, "x")
 	}
 	f.Fuzz(func(t *testing.T, n uint8, edits []byte, text string) {
 		seed := seeds[int(n)%len(seeds)]
-		content := mutateJSON(seed[reportFile].Data, edits, text)
-		files := signedWith(seed, reportFile, content)
+		content := mutateJSON(seed[layout.ReportFile].Data, edits, text)
+		files := signedWith(seed, layout.ReportFile, content)
 		v := verified(t, files, trusting(fuzzSigner))
 		if v == nil || !v.Authentic {
 			return
@@ -193,7 +198,7 @@ func FuzzSignedReport(f *testing.F) {
 			wantPass(t, content)
 		}
 		// The recorded inputs may keep the required spec from loading, which is an error.
-		if other, err := verifyFS(files, required); err == nil && other.Passed && !v.Passed {
+		if other, err := check.VerifyFS(files, required); err == nil && other.Passed && !v.Passed {
 			t.Fatal("requirements made it a pass")
 		}
 	})
@@ -201,18 +206,18 @@ func FuzzSignedReport(f *testing.F) {
 
 func FuzzSignedSummary(f *testing.F) {
 	suite, _ := smallSuite()
-	if v := must(verifyFS(suite, trusting(fuzzSigner))); !v.Passed {
+	if v := must(check.VerifyFS(suite, trusting(fuzzSigner))); !v.Passed {
 		f.Fatalf("got %+v", v)
 	}
 	f.Add([]byte{0, 20, 3, 0, 1}, "x", true)
 	f.Add([]byte{}, "", false)
 	f.Fuzz(func(t *testing.T, edits []byte, text string, conclude bool) {
-		content := mutateJSON(suite[summaryFile].Data, edits, text)
+		content := mutateJSON(suite[layout.SummaryFile].Data, edits, text)
 		if summary := new(schema.Summary); conclude && json.Unmarshal(content, summary) == nil {
 			summary.Conclude()
 			content = must(json.Marshal(summary))
 		}
-		v := verified(t, signedWith(suite, summaryFile, content), trusting(fuzzSigner))
+		v := verified(t, signedWith(suite, layout.SummaryFile, content), trusting(fuzzSigner))
 		if v == nil || !v.Passed {
 			return
 		}
@@ -221,7 +226,7 @@ func FuzzSignedSummary(f *testing.F) {
 			t.Fatalf("passed with %s", content)
 		}
 		for _, entry := range s.Specs {
-			wantPass(t, suite[path.Join(entry.Attempts[len(entry.Attempts)-1].Dir, reportFile)].Data)
+			wantPass(t, suite[path.Join(entry.Attempts[len(entry.Attempts)-1].Dir, layout.ReportFile)].Data)
 		}
 	})
 }

@@ -11,22 +11,24 @@ import (
 	"path/filepath"
 	"testing"
 
+	"browserproof/proof/internal/layout"
+	"browserproof/proof/internal/sign"
 	"browserproof/schema"
 )
 
 func must[T any](value T, err error) T {
-	check(err)
+	noError(err)
 	return value
 }
 
-func check(err error) {
+func noError(err error) {
 	if err != nil {
 		panic(err)
 	}
 }
 
 func testSigner() *Signer {
-	return must(newSigner(must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))))
+	return must(sign.NewSigner(must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))))
 }
 
 func trusting(s *Signer) VerifyOptions { return VerifyOptions{Trust: []*PublicKey{s.PublicKey()}} }
@@ -41,19 +43,19 @@ func freshHome(t *testing.T) string {
 
 // sample returns a passing report and its files, all of which depend on label.
 func sample(label string, edits ...func(*schema.Report)) (*schema.Report, map[string][]byte) {
-	files := map[string][]byte{htmlFile: []byte("<p>" + label)}
+	files := map[string][]byte{layout.HTMLFile: []byte("<p>" + label)}
 	report := &schema.Report{FormatVersion: 1, Verdict: schema.VerdictPassed, Passed: true, Name: label, ScreenshotPath: "final.png"}
 	for _, name := range []string{"final.png", "pictures/step-1.png", "pictures/" + label + ".png"} {
 		files[name] = []byte(label + name)
-		report.Pictures = append(report.Pictures, schema.Picture{Path: name, SHA256: digestOf(files[name])})
+		report.Pictures = append(report.Pictures, schema.Picture{Path: name, SHA256: layout.DigestOf(files[name])})
 	}
-	report.ScreenshotSHA256 = digestOf(files["final.png"])
+	report.ScreenshotSHA256 = layout.DigestOf(files["final.png"])
 	report.Spec = []byte(`{"url": "https://shop.test/", "assertions": [{"type": "title", "equals": "Shop"}]}`)
 	report.Assertions = []schema.Result{{Status: schema.StatusPassed, Passed: true, Observation: schema.Observation{Text: new("Shop")}}}
 	for _, edit := range edits {
 		edit(report)
 	}
-	files[reportFile] = must(json.Marshal(report))
+	files[layout.ReportFile] = must(json.Marshal(report))
 	return report, files
 }
 
@@ -62,27 +64,34 @@ func writeProof(dir, label string, signer *Signer, edits ...func(*schema.Report)
 	report, files := sample(label, edits...)
 	f := must(Begin(dir))
 	for name, data := range files {
-		check(f.Write(name, data))
+		noError(f.Write(name, data))
 	}
 	if signer != nil {
-		check(f.Seal(context.Background(), report, signer))
+		noError(f.Seal(context.Background(), report, signer))
 	}
-	check(f.Close())
+	noError(f.Close())
 }
 
 func put(dir, name, content string) string {
 	name = filepath.Join(dir, name)
-	check(os.MkdirAll(filepath.Dir(name), 0o777))
-	check(os.WriteFile(name, []byte(content), 0o600))
+	noError(os.MkdirAll(filepath.Dir(name), 0o777))
+	noError(os.WriteFile(name, []byte(content), 0o600))
 	return name
 }
 
 func filesIn(dir string) (names []string) {
-	check(fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+	noError(fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			names = append(names, name)
 		}
 		return err
 	}))
 	return names
+}
+
+func variables(values map[string]string) func(string) (string, bool) {
+	return func(name string) (string, bool) {
+		value, ok := values[name]
+		return value, ok
+	}
 }

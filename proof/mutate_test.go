@@ -31,7 +31,7 @@ func slotsIn(value any, set func(any)) []slot {
 func decodeJSON(data []byte) (value any) {
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
-	check(decoder.Decode(&value))
+	noError(decoder.Decode(&value))
 	return value
 }
 

@@ -13,9 +13,12 @@ import (
 	"testing"
 	"testing/fstest"
 
-	intoto "github.com/in-toto/attestation/go/v1"
 	"pgregory.net/rapid"
 
+	"browserproof/proof/internal/archive"
+	"browserproof/proof/internal/check"
+	"browserproof/proof/internal/layout"
+	"browserproof/proof/internal/sign"
 	"browserproof/schema"
 )
 
@@ -29,11 +32,11 @@ func inMemory(label string, signer *Signer, t *testing.T) fstest.MapFS {
 }
 
 func TestDamageIsNeverAuthentic(t *testing.T) {
-	check(flag.Set("rapid.seed", "1"))
-	check(flag.Set("rapid.checks", "1000"))
+	noError(flag.Set("rapid.seed", "1"))
+	noError(flag.Set("rapid.checks", "1000"))
 	signer := testSigner()
 	whole, other := inMemory("a", signer, t), inMemory("b", signer, t)
-	if !must(verifyFS(whole, trusting(signer))).Passed {
+	if !must(check.VerifyFS(whole, trusting(signer))).Passed {
 		t.Fatal("the undamaged proof does not pass")
 	}
 	names := rapid.SampledFrom(slices.Sorted(maps.Keys(whole)))
@@ -63,10 +66,10 @@ func TestDamageIsNeverAuthentic(t *testing.T) {
 		}
 		var folder fs.FS = files
 		if rapid.Bool().Draw(t, "zipped") {
-			archive := strings.NewReader(zipOf(files, strings.Clone))
-			folder = must(readZip(archive, archive.Size()))
+			zipped := strings.NewReader(zipOf(files, strings.Clone))
+			folder = must(archive.ReadZip(zipped, zipped.Size()))
 		}
-		if v := must(verifyFS(folder, trusting(signer))); v.Authentic || v.Passed || v.Report != nil || len(v.Problems) == 0 {
+		if v := must(check.VerifyFS(folder, trusting(signer))); v.Authentic || v.Passed || v.Report != nil || len(v.Problems) == 0 {
 			t.Fatalf("got %+v", v)
 		}
 	})
@@ -75,10 +78,10 @@ func TestDamageIsNeverAuthentic(t *testing.T) {
 func TestEveryByteOfTheBundleCounts(t *testing.T) {
 	signer := testSigner()
 	files := inMemory("a", signer, t)
-	data := files[bundleFile].Data
+	data := files[layout.BundleFile].Data
 	for i := range data {
 		data[i] ^= 1
-		if must(verifyFS(files, trusting(signer))).Authentic {
+		if must(check.VerifyFS(files, trusting(signer))).Authentic {
 			t.Errorf("authentic with byte %d changed: %s", i, data)
 		}
 		data[i] ^= 1
@@ -92,12 +95,12 @@ func TestSignedButUnsound(t *testing.T) {
 		edit       func(*schema.Report)
 		omit, code string
 	}{
-		"no report":       {omit: reportFile, code: "incomplete"},
-		"no HTML":         {omit: htmlFile, code: "incomplete"},
+		"no report":       {omit: layout.ReportFile, code: "incomplete"},
+		"no HTML":         {omit: layout.HTMLFile, code: "incomplete"},
 		"no picture":      {omit: "pictures/a.png", code: "incomplete"},
 		"no step picture": {edit: func(r *schema.Report) { r.Steps = []schema.StepResult{{Picture: "pictures/x.png"}} }, code: "incomplete"},
 		"no close-up":     {edit: func(r *schema.Report) { r.Assertions = place }, code: "incomplete"},
-		"other picture":   {edit: func(r *schema.Report) { r.ScreenshotSHA256 = digestOf(nil) }, code: "inconsistent"},
+		"other picture":   {edit: func(r *schema.Report) { r.ScreenshotSHA256 = layout.DigestOf(nil) }, code: "inconsistent"},
 		"other result":    {edit: func(r *schema.Report) { r.Passed, r.Verdict = false, schema.VerdictFailed }, code: "inconsistent"},
 		"other verdict":   {edit: func(r *schema.Report) { r.Verdict = schema.VerdictError }, code: "inconsistent"},
 		"no format":       {edit: func(r *schema.Report) { r.FormatVersion = 0 }, code: "inconsistent"},
@@ -106,36 +109,22 @@ func TestSignedButUnsound(t *testing.T) {
 			c.edit = func(*schema.Report) {}
 		}
 		_, contents := sample("a", c.edit)
-		files, signed := fstest.MapFS{}, digests{}
+		files, signed := fstest.MapFS{}, layout.Digests{}
 		for name, data := range contents {
-			files[name], signed[name] = &fstest.MapFile{Data: data}, digestOf(data)
+			files[name], signed[name] = &fstest.MapFile{Data: data}, layout.DigestOf(data)
 		}
 		delete(signed, c.omit)
-		files[bundleFile] = &fstest.MapFile{Data: must(signer.attest(t.Context(), statement{signed, "PASSED"}, "final.png"))}
-		if v := must(verifyFS(files, trusting(signer))); v.Authentic || v.Problems[0].Code != c.code {
+		files[layout.BundleFile] = &fstest.MapFile{Data: must(sign.Attest(t.Context(), signer, sign.Statement{Files: signed, Result: "PASSED"}, "final.png"))}
+		if v := must(check.VerifyFS(files, trusting(signer))); v.Authentic || v.Problems[0].Code != c.code {
 			t.Errorf("%s: got %+v", name, v)
 		}
-	}
-}
-
-func TestStatementsOfAnotherKind(t *testing.T) {
-	file := &intoto.ResourceDescriptor{Name: "a", Digest: map[string]string{"sha256": "00"}}
-	for want, s := range map[string]*intoto.Statement{
-		"not an in-toto test result": {PredicateType: "https://slsa.dev/provenance/v1"},
-		"twice":                      {PredicateType: predicateType, Subject: []*intoto.ResourceDescriptor{file, file}},
-		"not inside":                 {PredicateType: predicateType, Subject: []*intoto.ResourceDescriptor{{Name: "../a"}}},
-		"no SHA-256":                 {PredicateType: predicateType, Subject: []*intoto.ResourceDescriptor{{Name: "a"}}},
-	} {
-		s.Type = intoto.StatementTypeUri
-		_, err := readStatement(s)
-		wantError(t, err, want)
 	}
 }
 
 func TestDefaultKeyIsTrustedOnlyWhenNoneIsNamed(t *testing.T) {
 	config, dir, stranger := freshHome(t), t.TempDir(), testSigner()
 	writeProof(dir, "a", stranger)
-	put(dir, "key.pub", must(stranger.keys.GetPublicKeyPem()))
+	put(dir, "key.pub", stranger.PublicKey().PEM())
 	if v := must(Verify(dir, VerifyOptions{})); v.Authentic || v.Problems[0].Code != "untrusted" {
 		t.Errorf("a stranger's proof: got %+v", v)
 	}
@@ -153,11 +142,11 @@ func TestDefaultKeyIsTrustedOnlyWhenNoneIsNamed(t *testing.T) {
 }
 
 func TestLinksAreNotEvidence(t *testing.T) {
-	for _, name := range []string{"final.png", picturesDir, bundleFile} {
+	for _, name := range []string{"final.png", layout.PicturesDir, layout.BundleFile} {
 		dir, signer := t.TempDir(), testSigner()
 		writeProof(dir, "a", signer)
-		check(os.Rename(filepath.Join(dir, name), filepath.Join(dir, "moved")))
-		check(os.Symlink("moved", filepath.Join(dir, name)))
+		noError(os.Rename(filepath.Join(dir, name), filepath.Join(dir, "moved")))
+		noError(os.Symlink("moved", filepath.Join(dir, name)))
 		if v := must(Verify(dir, trusting(signer))); v.Authentic {
 			t.Errorf("%s as a link is authentic", name)
 		}

@@ -12,11 +12,13 @@ import (
 	"testing"
 	"testing/fstest"
 	"time"
+
+	"browserproof/proof/internal/layout"
 )
 
 func packed(dir string) []byte {
 	var data bytes.Buffer
-	check(Pack(dir, &data))
+	noError(Pack(dir, &data))
 	return data.Bytes()
 }
 
@@ -30,7 +32,7 @@ func zipOf(files fstest.MapFS, rename func(string) string, extra ...zip.FileHead
 	for _, header := range extra {
 		must(w.CreateRaw(&header))
 	}
-	check(w.Close())
+	noError(w.Close())
 	return data.String()
 }
 
@@ -80,7 +82,7 @@ func TestPackHoldsTheProofAlone(t *testing.T) {
 			t.Errorf("%d entries for %q", len(got), names)
 		}
 		put(dir, "notes.txt", "private")
-		check(os.Chtimes(filepath.Join(dir, htmlFile), time.Time{}, time.Unix(1e9, 0)))
+		noError(os.Chtimes(filepath.Join(dir, layout.HTMLFile), time.Time{}, time.Unix(1e9, 0)))
 		if !bytes.Equal(first, packed(dir)) {
 			t.Error("the same proof gave another zip")
 		}
@@ -95,7 +97,7 @@ func TestReadFileChecksAgain(t *testing.T) {
 	dir, signer := t.TempDir(), testSigner()
 	writeProof(dir, "a", signer)
 	v := must(Verify(dir, trusting(signer)))
-	for name, want := range map[string]string{htmlFile: "was changed", "notes.txt": "not a signed file"} {
+	for name, want := range map[string]string{layout.HTMLFile: "was changed", "notes.txt": "not a signed file"} {
 		put(dir, name, "other")
 		_, err := v.ReadFile(name)
 		wantError(t, err, want)

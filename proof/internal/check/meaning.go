@@ -1,0 +1,120 @@
+package check
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"browserproof/schema"
+)
+
+// A comparison lists the places where two specs differ. wildcards are the places that
+// match only because a secret was removed from the recorded spec.
+type comparison struct{ differences, wildcards []string }
+
+func compareClaims(recorded, wanted *schema.Spec) (*comparison, error) {
+	first, errFirst := plainData(recorded)
+	second, errSecond := plainData(wanted)
+	c := &comparison{}
+	c.values("", first, second)
+	return c, errors.Join(errFirst, errSecond)
+}
+
+// plainData returns a loaded spec as maps and lists, without the parts that do not
+// affect its meaning. Inputs are left out because their values are already filled in,
+// and baselines are compared separately.
+func plainData(spec *schema.Spec) (value any, err error) {
+	s := *spec
+	s.File, s.Written, s.Inputs, s.Secrets = "", nil, schema.Inputs{}, nil
+	s.Tags, s.Mask = sortedUnique(s.Tags), slices.Concat(s.Mask)
+	data, err := json.Marshal(s)
+	if err == nil {
+		err = json.Unmarshal(data, &value)
+	}
+	return value, err
+}
+
+func (c *comparison) values(place string, recorded, wanted any) {
+	switch recorded := recorded.(type) {
+	case map[string]any:
+		if wanted, ok := wanted.(map[string]any); ok {
+			for _, key := range sortedUnique(slices.AppendSeq(slices.Collect(maps.Keys(recorded)), maps.Keys(wanted))) {
+				c.values(strings.TrimPrefix(place+"."+specKey(key), "."), recorded[key], wanted[key])
+			}
+			return
+		}
+	case []any:
+		if wanted, ok := wanted.([]any); ok && len(wanted) == len(recorded) {
+			for i := range recorded {
+				c.values(fmt.Sprintf("%s[%d]", place, i), recorded[i], wanted[i])
+			}
+			return
+		}
+	case string:
+		if wanted, ok := wanted.(string); ok && matchesRedacted(recorded, wanted) {
+			if strings.Contains(recorded, withheldInSpec) {
+				c.wildcards = append(c.wildcards, place)
+			}
+			return
+		}
+	default:
+		if recorded == wanted {
+			return
+		}
+	}
+	c.differences = append(c.differences, place+" "+describe(recorded))
+}
+
+// specKey spells a field of [schema.Spec] as a spec does.
+func specKey(field string) string {
+	if field == "URL" {
+		return "url"
+	}
+	return strings.ToLower(field[:1]) + field[1:]
+}
+
+func describe(recorded any) string {
+	switch recorded := recorded.(type) {
+	case nil:
+		return "is not in the proof"
+	case map[string]any:
+		return "is only in the proof"
+	case []any:
+		return fmt.Sprintf("is a list of %d in the proof", len(recorded))
+	case string:
+		return fmt.Sprintf("is %.200q in the proof", recorded)
+	}
+	return fmt.Sprintf("is %v in the proof", recorded)
+}
+
+func (c *comparison) summary() string {
+	const shown = 3
+	text := strings.Join(c.differences[:min(shown, len(c.differences))], "; ")
+	if more := len(c.differences) - shown; more > 0 {
+		text += fmt.Sprintf("; and %d more", more)
+	}
+	return text
+}
+
+// matchesRedacted reports whether text equals recorded, where each placeholder for a
+// secret in recorded stands for one or more characters.
+func matchesRedacted(recorded, text string) bool {
+	parts := strings.Split(recorded, withheldInSpec)
+	text, ok := strings.CutPrefix(text, parts[0])
+	if !ok || len(parts) == 1 {
+		return ok && text == ""
+	}
+	for _, part := range parts[1 : len(parts)-1] {
+		if text == "" {
+			return false
+		}
+		if _, text, ok = strings.Cut(text[1:], part); !ok {
+			return false
+		}
+	}
+	text, ok = strings.CutSuffix(text, parts[len(parts)-1])
+	return ok && text != ""
+}
