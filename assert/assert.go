@@ -26,41 +26,12 @@ type finding struct {
 	actual string
 	// failure and reason explain why it does not hold.
 	failure, reason string
-	// baseless means that there was nothing to judge, which "not" does not turn into a pass.
-	baseless bool
-	// open says why the observation cannot decide.
-	open string
-	// decided means that it does not hold, whatever was left unexamined.
-	decided bool
-}
-
-// A kind is one type of assertion: how it is judged, and how it is put in words.
-type kind struct {
-	judge func(schema.Assertion, schema.Observation) finding
-	words func(schema.Assertion) string
-}
-
-var kinds = map[string]kind{
-	"url":       {judgeURL, urlWords},
-	"title":     {judgeTitle, titleWords},
-	"text":      {judgeText, textWords},
-	"visible":   {judgeVisible, visibleWords},
-	"count":     {judgeCount, countWords},
-	"value":     {judgeValue, valueWords},
-	"state":     {judgeState, stateWords},
-	"attribute": {judgeAttribute, attributeWords},
-	"style":     {judgeStyle, styleWords},
-	"aria":      {judgeAria, ariaWords},
-	"status":    {judgeStatus, statusWords},
-	"request":   {judgeRequest, requestWords},
-	"noErrors":  {judgeNoErrors, noErrorsWords},
-	"cookie":    {judgeEntry, entryWords},
-	"storage":   {judgeEntry, entryWords},
-	"download":  {judgeDownload, downloadWords},
-
-	"unchecked":     {judgeProse, proseWords},
-	"screenshot":    {judgeScreenshot, screenshotWords},
-	"accessibility": {judgeAccessibility, accessibilityWords},
+	// nothingToJudge is true if the target is missing, say, so that "not" must fail too.
+	nothingToJudge bool
+	// cannotTell says why the observation cannot decide. The result is then "unchecked".
+	cannotTell string
+	// conclusive is true if it fails even though part of the page was not examined.
+	conclusive bool
 }
 
 // Judge returns the result of one assertion, given what was observed for it.
@@ -71,15 +42,15 @@ func Judge(a schema.Assertion, o schema.Observation) schema.Result {
 		Expected: expected(a), Actual: f.actual, Observation: o, Status: schema.StatusFailed,
 	}
 	switch {
-	case f.open != "":
-		r.Status, r.Error = schema.StatusUnchecked, f.open
-	case f.baseless, !f.holds && !a.Not:
+	case f.cannotTell != "":
+		r.Status, r.Error = schema.StatusUnchecked, f.cannotTell
+	case f.nothingToJudge, !f.holds && !a.Not:
 		r.Failure, r.Error = f.failure, f.reason
 	case f.holds && a.Not:
 		r.Failure, r.Error = different, "but it does hold: "+f.actual
 	default:
 		r.Status, r.Passed = schema.StatusPassed, true
-		if code, message := weakness(a, o); code != "" {
+		if code, message := warningFor(a, o); code != "" {
 			r.Warning = &schema.Warning{Code: code, Message: r.Expected + ": " + message, Line: r.Line}
 		}
 	}
@@ -90,15 +61,15 @@ func find(a schema.Assertion, o schema.Observation) finding {
 	k, known := kinds[a.Type]
 	switch {
 	case !known:
-		return finding{open: fmt.Sprintf("this release cannot judge the type %q", a.Type)}
-	case o.Unchecked != "" && a.Type != "unchecked":
-		return finding{open: o.Unchecked}
+		return finding{cannotTell: fmt.Sprintf("this release cannot judge the type %q", a.Type)}
+	case o.Unchecked != "" && !k.unobserved:
+		return finding{cannotTell: o.Unchecked}
 	case o.Missing != "":
-		return finding{failure: missing, reason: withNearest("nothing matches "+o.Missing, o), baseless: true}
+		return finding{failure: missing, reason: withNearest("nothing matches "+o.Missing, o), nothingToJudge: true}
 	}
 	f := k.judge(a, o)
-	if !f.holds && !f.decided && f.open == "" {
-		f.open = o.Incomplete
+	if !f.holds && !f.conclusive && f.cannotTell == "" {
+		f.cannotTell = o.Incomplete
 	}
 	return f
 }

@@ -33,8 +33,8 @@ func Conclude(spec *schema.Spec, r *schema.Report) {
 	}
 }
 
-// concludeStep reports whether a step lets the proof pass. One that was left
-// out does, unless it is a checkpoint. One that makes a claim in prose never does.
+// concludeStep reports whether a step lets the proof pass. A skipped step does, unless
+// it is a checkpoint. A step that makes a claim in prose never does.
 func concludeStep(step schema.Step, result *schema.StepResult, r *schema.Report) bool {
 	if step.Unchecked != "" {
 		result.Assertions = judgeAll(step.Assertions, nil)
@@ -43,7 +43,7 @@ func concludeStep(step schema.Step, result *schema.StepResult, r *schema.Report)
 		}
 		return false
 	}
-	if step.Action != "assert" {
+	if !step.Traits().IsCheckpoint {
 		return result.Status == schema.StatusPassed || result.Status == schema.StatusSkipped
 	}
 	result.Assertions = judgeAll(step.Assertions, result.Assertions)

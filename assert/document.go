@@ -9,8 +9,8 @@ import (
 	"browserproof/schema"
 )
 
-// spellings returns a part of an address as it is, and percent-decoded.
-func spellings(address, part string) []string {
+// addressForms returns a part of an address as it is, and percent-decoded.
+func addressForms(address, part string) []string {
 	rest, fragment, _ := strings.Cut(address, "#")
 	rest, query, _ := strings.Cut(rest, "?")
 	text := address
@@ -40,24 +40,24 @@ func spellings(address, part string) []string {
 func judgeURL(a schema.Assertion, o schema.Observation) finding {
 	var forms []string
 	if o.Text != nil {
-		forms = spellings(*o.Text, a.Part)
+		forms = addressForms(*o.Text, a.Part)
 	}
 	if forms == nil {
-		return finding{open: "the address could not be read"}
+		return finding{cannotTell: "the address could not be read"}
 	}
 	return finding{holds: slices.ContainsFunc(forms, pattern(a).Holds), actual: forms[0], failure: different, reason: "it is " + quote(forms[0])}
 }
 
 func judgeTitle(a schema.Assertion, o schema.Observation) finding {
 	if o.Text == nil {
-		return finding{open: "the title could not be read"}
+		return finding{cannotTell: "the title could not be read"}
 	}
 	return finding{holds: pattern(a).Holds(*o.Text), actual: *o.Text, failure: different, reason: "it is " + quote(*o.Text)}
 }
 
 func judgeStatus(a schema.Assertion, o schema.Observation) finding {
 	if o.Number == nil {
-		return finding{open: "the document came with no HTTP status"}
+		return finding{cannotTell: "the document came with no HTTP status"}
 	}
 	actual := strconv.Itoa(*o.Number)
 	return finding{holds: inRange(a.Range, *o.Number), actual: actual, failure: different, reason: "it is " + actual}
@@ -66,10 +66,10 @@ func judgeStatus(a schema.Assertion, o schema.Observation) finding {
 // judgeEntry judges a cookie or a storage entry. A cookie's value is a secret, so it is not repeated.
 func judgeEntry(a schema.Assertion, o schema.Observation) finding {
 	if o.Text == nil {
-		return finding{actual: "absent", failure: missing, reason: withNearest("there is none of that name", o), baseless: a.Comparison.IsSet()}
+		return finding{actual: "absent", failure: missing, reason: withNearest("there is none of that name", o), nothingToJudge: a.Comparison.IsSet()}
 	}
 	f := finding{holds: pattern(a).HoldsExactly(*o.Text), actual: *o.Text, failure: different, reason: "it is " + quote(*o.Text)}
-	if a.Type == "cookie" {
+	if a.Traits().SecretValue {
 		f.actual, f.reason = "present; its value is withheld", "it has another value"
 	}
 	return f

@@ -3,7 +3,7 @@ package assert
 import "browserproof/schema"
 
 func judgeProse(schema.Assertion, schema.Observation) finding {
-	return finding{open: "browserproof cannot check this, so it is left to a person"}
+	return finding{cannotTell: "browserproof cannot check this, so it is left to a person"}
 }
 
 func proseWords(a schema.Assertion) string {

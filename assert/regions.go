@@ -9,34 +9,35 @@ import (
 	"browserproof/schema"
 )
 
-// oneRegion returns why an assertion about exactly one seen element, or the page, has nothing to go on.
-func oneRegion(a schema.Assertion, o schema.Observation) finding {
+// whyNoRegion explains why a screenshot or a scan has no result. Each needs the page,
+// or exactly one element that is seen.
+func whyNoRegion(a schema.Assertion, o schema.Observation) finding {
 	switch {
 	case len(o.Matches) > 1:
 		reason := fmt.Sprintf("%s has %d matches, and must have exactly one", TargetWords(a.Target), len(o.Matches))
-		return finding{actual: reason, failure: ambiguous, reason: reason, baseless: true}
+		return finding{actual: reason, failure: ambiguous, reason: reason, nothingToJudge: true}
 	case len(o.Matches) == 1 && !o.Matches[0].Seen:
-		f := unseen(o.Matches)
-		f.baseless = true
+		f := explainUnseen(o.Matches)
+		f.nothingToJudge = true
 		return f
 	}
-	return finding{open: cmp.Or(o.Incomplete, "it was not examined")}
+	return finding{cannotTell: cmp.Or(o.Incomplete, "it was not examined")}
 }
 
 func judgeScreenshot(a schema.Assertion, o schema.Observation) finding {
 	v := o.Visual
 	switch {
 	case v == nil:
-		return oneRegion(a, o)
+		return whyNoRegion(a, o)
 	case v.Written:
-		return finding{actual: "the baseline was written", open: "this run wrote the baseline, so it proves nothing; look at " + a.Baseline + ", then run again"}
+		return finding{actual: "the baseline was written", cannotTell: "this run wrote the baseline, so it proves nothing; look at " + a.Baseline + ", then run again"}
 	case v.Baseline == nil:
-		return finding{actual: "no baseline", failure: missing, baseless: true, reason: "there is no baseline " + a.Baseline + "; --update-baselines writes it"}
+		return finding{actual: "no baseline", failure: missing, nothingToJudge: true, reason: "there is no baseline " + a.Baseline + "; --update-baselines writes it"}
 	case *v.Baseline != v.Actual:
 		actual := fmt.Sprintf("the picture is %d × %d px, and the baseline %d × %d px", v.Actual.Width, v.Actual.Height, v.Baseline.Width, v.Baseline.Height)
 		return finding{actual: actual, failure: different, reason: actual}
 	case v.AllMasked:
-		return finding{actual: "all masked", open: "masks cover the whole picture, so nothing was compared"}
+		return finding{actual: "all masked", cannotTell: "masks cover the whole picture, so nothing was compared"}
 	}
 	actual := fmt.Sprintf("%d pixels differ", v.DiffPixels)
 	return finding{holds: v.DiffPixels <= a.MaxDiffPixels, actual: actual, failure: different, reason: fmt.Sprintf("%s; at most %d are allowed to", actual, a.MaxDiffPixels)}
@@ -59,21 +60,21 @@ func rulesOf(findings []schema.Finding) string {
 
 func judgeAccessibility(a schema.Assertion, o schema.Observation) finding {
 	if o.Scan == nil {
-		return oneRegion(a, o)
+		return whyNoRegion(a, o)
 	}
 	violations := counted(a, o.Scan.Violations)
 	if len(violations) == 0 {
-		return finding{holds: true, actual: o.Scan.Engine + " found no violation", open: o.Incomplete}
+		return finding{holds: true, actual: o.Scan.Engine + " found no violation", cannotTell: o.Incomplete}
 	}
 	actual := fmt.Sprintf("violations: %d (%s)", len(violations)+o.Scan.MoreViolations, rulesOf(violations))
 	reason := actual
 	for _, v := range violations[:min(5, len(violations))] {
 		reason += fmt.Sprintf("\n%s, %s: %s, at %s", v.Rule, v.Impact, v.Help, v.Selector)
 	}
-	return finding{actual: actual, failure: different, reason: reason, decided: true}
+	return finding{actual: actual, failure: different, reason: reason, conclusive: true}
 }
 
-func undecided(a schema.Assertion, o schema.Observation) (code, message string) {
+func warnUndecided(a schema.Assertion, o schema.Observation) (code, message string) {
 	findings := counted(a, o.Scan.Undecided)
 	if len(findings) == 0 {
 		return "", ""

@@ -37,7 +37,7 @@ func judgeText(a schema.Assertion, o schema.Observation) finding {
 	}
 	switch {
 	case len(found) > 0:
-		return unseen(found)
+		return explainUnseen(found)
 	case a.Target.IsSet() && o.Nearest == "":
 		// The target may be empty, or there was no time left to quote it.
 		return finding{actual: "no such text", failure: different, reason: "there is no such text there"}
@@ -47,8 +47,8 @@ func judgeText(a schema.Assertion, o schema.Observation) finding {
 	return finding{actual: "not in the page", failure: missing, reason: withNearest("it is not in the page", o)}
 }
 
-// unseen explains the match that came closest to being seen.
-func unseen(matches []schema.Match) finding {
+// explainUnseen explains the match that came closest to being seen.
+func explainUnseen(matches []schema.Match) finding {
 	m := matches[max(0, slices.IndexFunc(matches, func(m schema.Match) bool { return m.Rendered }))]
 	actual := "not seen: " + m.Why
 	if len(matches) > 1 {
@@ -62,7 +62,7 @@ func judgeVisible(a schema.Assertion, o schema.Observation) finding {
 		return finding{holds: true, actual: o.Matches[i].Element + " is seen"}
 	}
 	if len(o.Matches) > 0 {
-		return unseen(o.Matches)
+		return explainUnseen(o.Matches)
 	}
 	return finding{actual: "not in the page", failure: missing, reason: withNearest("nothing matches "+TargetWords(a.Target), o)}
 }
@@ -72,7 +72,7 @@ func judgeCount(a schema.Assertion, o schema.Observation) finding {
 	f := finding{holds: inRange(a.Range, seen), actual: strconv.Itoa(seen), failure: different}
 	// More matches can only raise the count.
 	if !f.holds || a.AtMost != nil {
-		f.open = o.Incomplete
+		f.cannotTell = o.Incomplete
 	}
 	f.reason = fmt.Sprintf("%d seen", seen)
 	if hidden := filter(o.Matches, func(m schema.Match) bool { return !m.Seen }); len(hidden) > 0 {

@@ -8,14 +8,15 @@ import (
 	"browserproof/schema"
 )
 
-// names reports whether a request assertion is about r, whatever its answer.
-func names(a schema.Assertion, r schema.Request) bool {
+// selectsRequest reports whether r has the method and the address that a request
+// assertion names.
+func selectsRequest(a schema.Assertion, r schema.Request) bool {
 	return (a.Method == "" || strings.EqualFold(a.Method, r.Method)) &&
-		slices.ContainsFunc(spellings(r.URL, ""), func(s string) bool { return strings.Contains(s, a.URL) })
+		slices.ContainsFunc(addressForms(r.URL, ""), func(s string) bool { return strings.Contains(s, a.URL) })
 }
 
 func judgeRequest(a schema.Assertion, o schema.Observation) finding {
-	named := filter(o.Requests, func(r schema.Request) bool { return names(a, r) })
+	named := filter(o.Requests, func(r schema.Request) bool { return selectsRequest(a, r) })
 	for _, r := range named {
 		if !a.Status.IsSet() || r.Status != 0 && inRange(a.Status, r.Status) {
 			return finding{holds: true, actual: requestOutcome(r)}
@@ -26,13 +27,13 @@ func judgeRequest(a schema.Assertion, o schema.Observation) finding {
 	}
 	last := requestOutcome(named[len(named)-1])
 	f := finding{actual: last, failure: different, reason: last}
-	if i := slices.IndexFunc(named, isAwaited); i >= 0 {
-		f.open = requestOutcome(named[i])
+	if i := slices.IndexFunc(named, isUnanswered); i >= 0 {
+		f.cannotTell = requestOutcome(named[i])
 	}
 	return f
 }
 
-func isAwaited(r schema.Request) bool { return r.Status == 0 && r.Failure == "" }
+func isUnanswered(r schema.Request) bool { return r.Status == 0 && r.Failure == "" }
 
 func requestOutcome(r schema.Request) string {
 	switch {
@@ -49,14 +50,14 @@ func judgeNoErrors(a schema.Assertion, o schema.Observation) finding {
 		return !slices.ContainsFunc(a.Ignore, func(s string) bool { return strings.Contains(d.Message, s) || strings.Contains(d.URL, s) })
 	})
 	if len(errs) == 0 {
-		return finding{holds: true, actual: "no errors", open: o.Incomplete}
+		return finding{holds: true, actual: "no errors", cannotTell: o.Incomplete}
 	}
 	first, _, _ := strings.Cut(errs[0].Message, "\n")
 	actual := fmt.Sprintf("%s: %s", errs[0].Kind, first)
 	if len(errs) > 1 {
 		actual += fmt.Sprintf(" (and %d more)", len(errs)-1)
 	}
-	return finding{actual: actual, failure: different, reason: actual, decided: true}
+	return finding{actual: actual, failure: different, reason: actual, conclusive: true}
 }
 
 func judgeDownload(a schema.Assertion, o schema.Observation) finding {

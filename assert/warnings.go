@@ -11,7 +11,7 @@ import (
 	"browserproof/schema"
 )
 
-// warnings returns what weakens assertions that all passed together.
+// warnings returns the warnings for assertions that all passed together.
 func warnings(assertions []schema.Assertion, results []schema.Result, moments []schema.Moment) (list []schema.Warning) {
 	for _, result := range results {
 		if result.Warning != nil {
@@ -19,7 +19,7 @@ func warnings(assertions []schema.Assertion, results []schema.Result, moments []
 		}
 	}
 	for _, m := range moments {
-		checked := slices.ContainsFunc(assertions, func(a schema.Assertion) bool { return a.Type == "status" && a.At == m.At })
+		checked := slices.ContainsFunc(assertions, func(a schema.Assertion) bool { return a.Traits().ReadsStatus && a.At == m.At })
 		if m.Status >= 400 && !checked {
 			list = append(list, schema.Warning{Code: "error-page", Message: fmt.Sprintf(`%s answered %d; add a "status" assertion if that is expected`, m.URL, m.Status)})
 		}
@@ -27,42 +27,50 @@ func warnings(assertions []schema.Assertion, results []schema.Result, moments []
 	return list
 }
 
-func weakness(a schema.Assertion, o schema.Observation) (code, message string) {
-	switch {
+// warningFor returns the warning for one assertion that passed, or "" for none.
+func warningFor(a schema.Assertion, o schema.Observation) (code, message string) {
+	switch warn := kinds[a.Type].warn; {
 	case a.Not && o.Interrupted:
 		return "came-and-went", "it held, then for a moment it did not, and then it held again"
-	case a.Not:
+	case a.Not, warn == nil:
 		return "", ""
+	default:
+		return warn(a, o)
 	}
-	switch a.Type {
-	case "url":
-		if onlyInQuery(a, *o.Text) {
-			return "only-in-query", "it matches only an address that is carried in the query, as a sign-in page does"
-		}
-		return partial(a, placesIn(a, spellings(*o.Text, a.Part)...))
-	case "title":
-		return partial(a, placesIn(a, *o.Text))
-	case "text":
-		seen := filter(occurrences(a, o), isSeen)
-		if code, message = partial(a, seen); code != "" {
-			return code, message
-		}
-		return obscured(seen)
-	case "accessibility":
-		return undecided(a, o)
-	case "visible", "count", "aria":
-		return obscured(filter(o.Matches, isSeen))
-	case "value", "state", "attribute", "style":
-		matches := preferred(o)
-		if others := len(matches) - len(filter(matches, wants(a))); others > 0 {
-			return "matches-disagree", fmt.Sprintf("it does not hold for %d of the %d matches; name one", others, len(matches))
-		}
-	}
-	return "", ""
 }
 
-// placesIn returns where an assertion's comparison matches in texts.
-func placesIn(a schema.Assertion, texts ...string) (matches []schema.Match) {
+func warnURL(a schema.Assertion, o schema.Observation) (code, message string) {
+	if onlyInQuery(a, *o.Text) {
+		return "only-in-query", "it matches only an address that is carried in the query, as a sign-in page does"
+	}
+	return warnPartialMatch(a, matchesIn(a, addressForms(*o.Text, a.Part)...))
+}
+
+func warnTitle(a schema.Assertion, o schema.Observation) (code, message string) {
+	return warnPartialMatch(a, matchesIn(a, *o.Text))
+}
+
+func warnText(a schema.Assertion, o schema.Observation) (code, message string) {
+	o.Matches = filter(occurrences(a, o), isSeen)
+	if code, message = warnPartialMatch(a, o.Matches); code != "" {
+		return code, message
+	}
+	return warnBehindModal(a, o)
+}
+
+// warnDisagreement warns if one match meets the condition and another does not.
+func warnDisagreement(meets condition) warningRule {
+	return func(a schema.Assertion, o schema.Observation) (code, message string) {
+		matches := preferredMatches(o)
+		if others := len(matches) - len(filter(filter(matches, hasValue), meets(a))); others > 0 {
+			return "matches-disagree", fmt.Sprintf("it does not hold for %d of the %d matches; name one", others, len(matches))
+		}
+		return "", ""
+	}
+}
+
+// matchesIn returns where an assertion's comparison matches in texts.
+func matchesIn(a schema.Assertion, texts ...string) (matches []schema.Match) {
 	for _, text := range texts {
 		text = textmatch.Fold(text)
 		for _, at := range pattern(a).Folded().Places(text) {
@@ -73,8 +81,9 @@ func placesIn(a schema.Assertion, texts ...string) (matches []schema.Match) {
 	return matches
 }
 
-// partial warns if every match is a part of something longer. A regular expression sets its own bounds.
-func partial(a schema.Assertion, matches []schema.Match) (code, message string) {
+// warnPartialMatch warns if every match is only part of a longer word or number. It
+// spares regular expressions, whose author chose their bounds.
+func warnPartialMatch(a schema.Assertion, matches []schema.Match) (code, message string) {
 	if a.Contains == nil {
 		return "", ""
 	}
@@ -92,32 +101,35 @@ func partial(a schema.Assertion, matches []schema.Match) (code, message string) 
 	return code, message
 }
 
-func obscured(seen []schema.Match) (code, message string) {
+func warnBehindModal(_ schema.Assertion, o schema.Observation) (code, message string) {
+	seen := filter(o.Matches, isSeen)
 	if len(seen) == 0 || slices.ContainsFunc(seen, func(m schema.Match) bool { return m.Behind == "" }) {
 		return "", ""
 	}
 	return "behind-modal", "it is seen only behind " + seen[0].Behind
 }
 
-// carried matches a query parameter whose value is an address or a path, or whose name says that it is a destination.
-var carried = regexp.MustCompile(`(?i)([?&](?:(?:next|continue|goto|[\w.-]*(?:redirect|return|callback)[\w.-]*)=|[^=&#?]*=(?:/|%2f|%252f|https?(?::|%3a|%253a))))[^&#]*`)
+// destinationParameter matches a query parameter whose value is an address or a path, or whose name says that it is a destination.
+var destinationParameter = regexp.MustCompile(`(?i)([?&](?:(?:next|continue|goto|[\w.-]*(?:redirect|return|callback)[\w.-]*)=|[^=&#?]*=(?:/|%2f|%252f|https?(?::|%3a|%253a))))[^&#]*`)
 
-// onlyInQuery reports whether the assertion stops holding once the addresses
-// that the query carries are taken out. Naming the parameter shows that it is meant.
+// onlyInQuery reports whether a url assertion holds only because of a destination in
+// the query, as in /login?next=/account. An assertion that names the parameter is
+// taken to mean it.
 func onlyInQuery(a schema.Assertion, address string) bool {
 	if a.Part != "" || strings.Contains(pattern(a).Text, "=") {
 		return false
 	}
-	return !slices.ContainsFunc(spellings(carried.ReplaceAllString(address, "?"), ""), pattern(a).Holds)
+	return !slices.ContainsFunc(addressForms(destinationParameter.ReplaceAllString(address, "?"), ""), pattern(a).Holds)
 }
 
-// runWarnings returns what weakens a run whose steps and assertions all passed.
+// runWarnings returns the warnings about a run as a whole, once its steps and
+// assertions have all passed.
 func runWarnings(spec *schema.Spec, r *schema.Report) (list []schema.Warning) {
 	if len(r.Moments) > 0 {
 		list = writeWarnings(spec, r.Moments[0].Writes)
 	}
-	if held := r.Browser.Reached == "attached" || r.Browser.Reached == "lent" || r.Browser.Reached == "driven" && r.ClaimFrom == "file"; held && spec.URL != "" {
-		if want, got := spellings(r.URL, "origin"), spellings(r.FinalURL, "origin"); want != nil && got != nil && !sameOrigin(want[0], got[0]) {
+	if notOurs := r.Browser.Reached == "attached" || r.Browser.Reached == "lent" || r.Browser.Reached == "driven" && r.ClaimFrom == "file"; notOurs && spec.URL != "" {
+		if want, got := addressForms(r.URL, "origin"), addressForms(r.FinalURL, "origin"); want != nil && got != nil && !sameOrigin(want[0], got[0]) {
 			list = append(list, schema.Warning{Code: "other-origin", Message: fmt.Sprintf("the tab is at %s, and the spec's url at %s", got[0], want[0])})
 		}
 	}
@@ -139,27 +151,37 @@ func sameOrigin(a, b string) bool {
 	return strings.EqualFold(defaultPort.ReplaceAllString(a, "$1$2"), defaultPort.ReplaceAllString(b, "$1$2"))
 }
 
+// writeWarnings warns of requests that should have changed data, and that failed or
+// got no answer.
 func writeWarnings(spec *schema.Spec, writes []schema.Request) (list []schema.Warning) {
 	assertions := slices.Clone(spec.Assertions)
 	for _, step := range slices.Concat(spec.Setup, spec.Steps) {
 		assertions = append(assertions, step.Assertions...)
 	}
 	for i, w := range writes {
-		foreseen := slices.ContainsFunc(assertions, func(a schema.Assertion) bool {
-			return a.Type == "request" && !a.Not && a.Status.IsSet() && (a.Source.Secret || names(a, w)) && inRange(a.Status, w.Status) ||
-				a.Type == "status" && !a.Not && inRange(a.Range, w.Status)
+		expectedBySpec := slices.ContainsFunc(assertions, func(a schema.Assertion) bool {
+			expects := kinds[a.Type].expectsAnswer
+			return expects != nil && !a.Not && expects(a, w)
 		})
-		madeGood := slices.ContainsFunc(writes[i+1:], func(later schema.Request) bool {
+		succeededLater := slices.ContainsFunc(writes[i+1:], func(later schema.Request) bool {
 			return later.Method == w.Method && samePath(later.URL, w.URL) && later.Status > 0 && later.Status < 400
 		})
 		switch {
-		case isAwaited(w):
+		case isUnanswered(w):
 			list = append(list, schema.Warning{Code: "write-unanswered", Message: requestOutcome(w)})
-		case (w.Status >= 400 || w.Status == 0) && !foreseen && !madeGood:
+		case (w.Status >= 400 || w.Status == 0) && !expectedBySpec && !succeededLater:
 			list = append(list, schema.Warning{Code: "write-failed", Message: requestOutcome(w) + `; add a "request" assertion if that is expected`})
 		}
 	}
 	return slices.Compact(list)
+}
+
+func statusExpects(a schema.Assertion, r schema.Request) bool { return inRange(a.Range, r.Status) }
+
+// requestExpects cannot compare an address that holds a secret, since the secret
+// has been removed from the recorded request. It then goes by the status alone.
+func requestExpects(a schema.Assertion, r schema.Request) bool {
+	return a.Status.IsSet() && (a.Source.Secret || selectsRequest(a, r)) && inRange(a.Status, r.Status)
 }
 
 func samePath(a, b string) bool {

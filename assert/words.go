@@ -133,8 +133,8 @@ func requestWords(a schema.Assertion) string {
 func noErrorsWords(schema.Assertion) string { return "no errors in the page" }
 
 func entryWords(a schema.Assertion) string {
-	if a.Type == "cookie" && a.Comparison.IsSet() {
-		return phrase("cookie", quote(a.Key), "has the expected value")
+	if a.Traits().SecretValue && a.Comparison.IsSet() {
+		return phrase(a.Type, quote(a.Key), "has the expected value")
 	}
 	return phrase(a.Area, a.Type, quote(a.Key), comparisonWords(a.Comparison))
 }

@@ -9,88 +9,90 @@ import (
 	_ "time/tzdata" // Windows and small containers have no list of time zones.
 
 	"golang.org/x/text/language"
+
+	"browserproof/schema/internal/read"
 )
 
 const defaultTimeoutMs = 10_000
 
-// build fills in the spec. It leaves out the parts that have a problem
-// already, and looks in the others for what the JSON Schema cannot express.
-func (l *loader) build(root *node) {
-	if root.kind != objectNode {
+// build fills in the spec from its tree, and checks what the JSON Schema cannot
+// express. It skips the parts that already have a problem.
+func (l *loader) build(root *read.Node) {
+	if root.Kind != read.Object {
 		return
 	}
 	s := l.spec
-	s.Name, s.Description, s.Story = root.str("name"), root.str("description"), root.str("story")
-	s.ColorScheme, s.Locale, s.Timezone = root.str("colorScheme"), root.str("locale"), root.str("timezone")
+	s.Name, s.Description, s.Story = root.TextOf("name"), root.TextOf("description"), root.TextOf("story")
+	s.ColorScheme, s.Locale, s.Timezone = root.TextOf("colorScheme"), root.TextOf("locale"), root.TextOf("timezone")
 	s.TimeoutMs = defaultTimeoutMs
 	for key, field := range map[string]any{"tags": &s.Tags, "mask": &s.Mask, "timeoutMs": &s.TimeoutMs, "settleMs": &s.SettleMs} {
-		if n := root.get(key); n != nil && !n.has(isFaulty) {
-			l.decode(n, n.value(), field)
+		if n := root.Get(key); n != nil && !n.HasFault() {
+			l.decode(n, n.Value(), field)
 		}
 	}
 	if l.report == nil {
-		l.checkRegion(root.get("locale"), root.get("timezone"))
+		l.checkLocaleAndZone(root.Get("locale"), root.Get("timezone"))
 	}
-	s.Viewport = l.viewport(root.get("viewport"))
+	s.Viewport = l.viewport(root.Get("viewport"))
 	s.URL = l.startAddress(root)
-	s.Setup, s.Steps = l.steps(root.get("setup")), l.steps(root.get("steps"))
-	s.Assertions = l.assertions(root.get("assertions"))
-	l.requirePositive(root.get("assertions"), s.Assertions)
-	s.Written = root.appendWritten(nil)
+	s.Setup, s.Steps = l.steps(root.Get("setup")), l.steps(root.Get("steps"))
+	s.Assertions = l.assertions(root.Get("assertions"))
+	l.refuseOnlyAbsence(root.Get("assertions"), s.Assertions)
+	s.Written = root.AppendWritten(nil)
 }
 
-func (l *loader) checkRegion(locale, timezone *node) {
+func (l *loader) checkLocaleAndZone(locale, timezone *read.Node) {
 	if locale != nil {
-		if _, err := language.Parse(locale.expanded); err != nil || strings.Contains(locale.expanded, "_") {
-			l.fail(locale, quote(locale.text)+" is not a locale", "write a language tag, such as en-GB")
+		if _, err := language.Parse(locale.Expanded); err != nil || strings.Contains(locale.Expanded, "_") {
+			l.Fail(locale, read.Quote(locale.Text)+" is not a locale", "write a language tag, such as en-GB")
 		}
 	}
 	if timezone != nil {
-		if _, err := time.LoadLocation(timezone.expanded); err != nil || timezone.expanded == "Local" {
-			l.fail(timezone, quote(timezone.text)+" is not a time zone", "write an IANA name, such as Europe/Zurich")
+		if _, err := time.LoadLocation(timezone.Expanded); err != nil || timezone.Expanded == "Local" {
+			l.Fail(timezone, read.Quote(timezone.Text)+" is not a time zone", "write an IANA name, such as Europe/Zurich")
 		}
 	}
 }
 
 // decode stores a valid value of n in a Go type with matching JSON tags.
-func (l *loader) decode(n *node, value, into any) {
+func (l *loader) decode(n *read.Node, value, into any) {
 	data, err := json.Marshal(value)
 	if err == nil {
 		err = json.Unmarshal(data, into)
 	}
 	if err != nil {
-		l.fail(n, fmt.Sprintf("%s cannot be read: %v", n.subject(), err), "")
+		l.Fail(n, fmt.Sprintf("%s cannot be read: %v", n.Subject(), err), "")
 	}
 }
 
-func (l *loader) viewport(n *node) Viewport {
+func (l *loader) viewport(n *read.Node) Viewport {
 	size := Viewport{1280, 720}
 	switch {
-	case n == nil || n.has(isFaulty):
-	case n.kind == stringNode:
-		size = map[string]Viewport{"desktop": {1440, 900}, "tablet": {834, 1112}, "mobile": {390, 844}}[n.expanded]
+	case n == nil || n.HasFault():
+	case n.Kind == read.String:
+		size = map[string]Viewport{"desktop": {1440, 900}, "tablet": {834, 1112}, "mobile": {390, 844}}[n.Expanded]
 	default:
-		l.decode(n, n.value(), &size)
+		l.decode(n, n.Value(), &size)
 	}
 	return size
 }
 
-func (n *node) source() Source {
-	return Source{Line: n.line, Written: n.appendWritten(nil), Secret: n.has(isSecret)}
+func sourceOf(n *read.Node) Source {
+	return Source{Line: n.Line, Written: n.AppendWritten(nil), Secret: n.HasSecret()}
 }
 
-func (l *loader) steps(list *node) []Step {
+func (l *loader) steps(list *read.Node) []Step {
 	var steps []Step
-	for _, n := range list.items() {
+	for _, n := range list.Items() {
 		var checks []Assertion
-		if n.str("action") == "assert" {
-			checks = l.assertions(n.get("assertions"))
+		if stepTypes[n.TextOf("action")].IsCheckpoint {
+			checks = l.assertions(n.Get("assertions"))
 		}
-		fields, ok := n.value().(map[string]any)
-		if !ok || n.has(isFaulty) {
+		fields, ok := n.Value().(map[string]any)
+		if !ok || n.HasFault() {
 			continue
 		}
-		step := Step{TimeoutMs: l.spec.TimeoutMs, Assertions: checks, Source: n.source()}
+		step := Step{TimeoutMs: l.spec.TimeoutMs, Assertions: checks, Source: sourceOf(n)}
 		for _, key := range []string{"assertions", "files", "viewport"} {
 			delete(fields, key)
 		}
@@ -101,50 +103,48 @@ func (l *loader) steps(list *node) []Step {
 	return steps
 }
 
-func (l *loader) completeStep(n *node, step *Step) {
-	switch step.Action {
-	case "navigate":
-		step.URL = l.laterAddress(n.get("url"))
-	case "screenshot":
-		if step.Unchecked != "" {
-			step.Assertions = []Assertion{{Type: "unchecked", Comparison: Comparison{Equals: new(step.Unchecked)}, Source: step.Source}}
-		}
-	case "resize":
-		step.Viewport = l.viewport(n.get("viewport"))
-	case "upload":
-		for _, file := range n.get("files").items() {
-			step.Files = append(step.Files, l.localFile(file, file.expanded))
-		}
-	case "waitFor":
+// completeStep fills in the fields that cannot simply be decoded.
+func (l *loader) completeStep(n *read.Node, step *Step) {
+	if url := n.Get("url"); url != nil && step.Traits().LeavesPage {
+		step.URL = l.resolveAddress(url)
+	}
+	if step.Unchecked != "" {
+		step.Assertions = []Assertion{{Type: "unchecked", Comparison: Comparison{Equals: new(step.Unchecked)}, Source: step.Source}}
+	}
+	if size := n.Get("viewport"); size != nil {
+		step.Viewport = l.viewport(size)
+	}
+	for _, file := range n.Get("files").Items() {
+		step.Files = append(step.Files, l.localFile(file, file.Expanded))
+	}
+	if step.Traits().Waits {
 		step.State = cmp.Or(step.State, "visible")
 		l.refuseBlank(n, "text", "url")
 	}
 }
 
-func (l *loader) assertions(list *node) []Assertion {
+func (l *loader) assertions(list *read.Node) []Assertion {
 	var assertions []Assertion
-	for _, n := range list.items() {
-		fields, ok := n.value().(map[string]any)
-		if !ok || n.has(isFaulty) {
+	for _, n := range list.Items() {
+		fields, ok := n.Value().(map[string]any)
+		if !ok || n.HasFault() {
 			continue
 		}
 		rewriteShortForms(fields)
-		a := Assertion{Source: n.source()}
+		a := Assertion{Source: sourceOf(n)}
 		l.decode(n, fields, &a)
 		if a.At != "" && a.At != "." {
-			a.At = l.laterAddress(n.get("at"))
+			a.At = l.resolveAddress(n.Get("at"))
 		}
-		if a.Type == "screenshot" {
+		if a.Traits().HasBaseline {
 			l.baseline(n, &a)
 		}
-		if a.Type == "aria" {
-			l.screenSnapshot(n.get("snapshot"))
+		if problem := read.CheckYAMLSize(a.Snapshot); problem != nil {
+			l.Fail(n.Get("snapshot"), `in "snapshot": `+problem.Cause, problem.Hint)
 		}
-		if a.Type == "storage" {
-			a.Area = cmp.Or(a.Area, "local")
-		}
+		a.Area = cmp.Or(a.Area, a.Traits().defaultArea)
 		a.Method, a.SHA256 = strings.ToUpper(a.Method), strings.ToLower(a.SHA256)
-		l.requireFallible(n, a)
+		l.refuseFixedOutcome(n, a)
 		assertions = append(assertions, a)
 	}
 	return assertions
@@ -153,14 +153,10 @@ func (l *loader) assertions(list *node) []Assertion {
 // rewriteShortForms brings an assertion's keys into the form of [Assertion].
 func rewriteShortForms(fields map[string]any) {
 	comparison := "equals"
-	switch fields["type"] {
-	case "urlIncludes":
-		fields["type"], comparison = "url", "contains"
-	case "titleIncludes":
-		fields["type"], comparison = "title", "contains"
-	case "selectorVisible":
-		fields["type"] = "visible"
-	case "text":
+	name, _ := fields["type"].(string)
+	if long, ok := shortForms[name]; ok {
+		fields["type"], comparison = long, "contains"
+	} else if assertionTypes[name].NeedsText {
 		comparison = "contains"
 	}
 	if value, ok := fields["value"]; ok {

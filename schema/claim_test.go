@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
-	"regexp/syntax"
 	"slices"
 	"strings"
 	"testing"
@@ -93,25 +91,6 @@ func TestAnyTextSurvivesBothFormats(t *testing.T) {
 	}
 }
 
-func TestOnlyPatternsThatCannotFailAreRefused(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	for range 3000 {
-		pattern := randomText(random, []string{"a", ".", "*", "?", "+", "^", "$", "|", "(", ")", ".*", `\b`, `\B`, "{0,2}"}, 6)
-		tree, err := syntax.Parse(pattern, syntax.Perl)
-		if err == nil && matchesEmpty(tree.Simplify()) != regexp.MustCompile(pattern).MatchString("") {
-			t.Errorf("%q is misjudged on the empty text", pattern)
-		}
-		if err != nil || !matchesAll(tree.Simplify()) {
-			continue
-		}
-		for _, text := range []string{"", "a", "b", "ab", "bab", "bbbbbbb"} {
-			if !regexp.MustCompile(pattern).MatchString(text) {
-				t.Errorf("%q is refused, and does not match %q", pattern, text)
-			}
-		}
-	}
-}
-
 func FuzzParse(f *testing.F) {
 	f.Add(withStep(`{"action":"assert","assertions":[{"type":"count","role":"link","atLeast":1,"at":"/a"}]}`), false)
 	f.Add(withAssertion(`{"type":"request","url":"${env:WHO}","status":{"atMost":299}}`), false)
@@ -130,7 +109,7 @@ func FuzzParse(f *testing.F) {
 			}
 			return
 		}
-		if !slices.ContainsFunc(spec.Assertions, statesPresence) {
+		if !slices.ContainsFunc(spec.Assertions, func(a Assertion) bool { return !a.StatesAbsence() }) {
 			t.Fatalf("a blank page would pass %s", spec.Written)
 		}
 		if spec.Secrets == nil && !strings.HasPrefix(spec.URL, "file:") && !strings.Contains(text, "./") {

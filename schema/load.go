@@ -1,23 +1,31 @@
 package schema
 
 import (
-	"bytes"
-	"cmp"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
+	"sync"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+	_ "embed"
 
 	"browserproof/internal/leaf/limits"
+	"browserproof/schema/internal/pattern"
+	"browserproof/schema/internal/read"
+	"browserproof/schema/internal/scenario"
+	"browserproof/schema/internal/validate"
+	"browserproof/schema/internal/variables"
 )
+
+//go:embed spec.schema.json
+var specSchemaText string
+
+// SpecSchema returns the JSON Schema of a spec.
+func SpecSchema() []byte { return []byte(specSchemaText) }
+
+var specSchema = sync.OnceValue(func() *validate.Schema { return validate.Compile("spec", specSchemaText) })
 
 // LoadOptions are what a spec takes from outside its file.
 type LoadOptions struct {
@@ -34,6 +42,26 @@ type LoadOptions struct {
 	// names must lie. Such a spec opens only http and https addresses.
 	Confine string
 }
+
+// A Problem is one fault in a spec: its File, its Line, its Cause and a Hint.
+// It never holds the value of a variable.
+type Problem = read.Problem
+
+// A SpecError lists all that is wrong with a spec, in the order of its lines.
+type SpecError struct {
+	Problems []Problem
+}
+
+func (e *SpecError) Error() string {
+	lines := make([]string, len(e.Problems))
+	for i, problem := range e.Problems {
+		lines[i] = problem.String()
+	}
+	return strings.Join(lines, "\n")
+}
+
+// A Scenario is what an AgileFlow browser-qa file says besides its claim.
+type Scenario = scenario.Scenario
 
 // Load reads the spec in a file: YAML if the name ends in .yaml or .yml, and
 // JSON otherwise. It may be an AgileFlow browser-qa scenario. Any error is a [*SpecError].
@@ -76,127 +104,67 @@ func readCapped(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, limits.SpecBytes+1))
 }
 
-// fileCause is err without its path, which may hold a variable's value.
-func fileCause(err error) string {
-	var failure *fs.PathError
-	if errors.As(err, &failure) {
-		err = failure.Err
-	}
-	return err.Error()
-}
-
 // A loader turns one text into a spec, and gathers its problems on the way.
 type loader struct {
-	options  LoadOptions
-	spec     *Spec
-	problems []Problem
-	// report is set when the spec is read back from evidence, and is empty for a portable spec.
+	*read.Problems
+	options LoadOptions
+	spec    *Spec
+	// report is set when the spec is read back from evidence, and is empty for a
+	// portable spec. In both cases no file and no secret is read.
 	report *Report
-	// replaced is the origin that the base address takes the place of.
-	replaced string
-	// added, patternBytes and patternTerms are what the spec has used of those caps.
-	added, patternBytes, patternTerms int
-	// digests holds those of the baselines read so far, by file.
+	// replacedOrigin is the origin that the base address takes the place of.
+	replacedOrigin string
+	patterns       pattern.Checker
+	// digests holds the SHA-256 of each baseline read so far, by file.
 	digests map[string]string
 }
 
 func (l *loader) load(data []byte) (*Spec, error) {
-	root, problem := l.read(data)
-	if problem == nil {
-		problem = checkCounts(root)
-	}
-	if problem == nil && isScenario(root) {
-		root = l.translate(root)
-		problem = checkCounts(root)
-	}
-	if problem != nil {
-		l.problems = append(l.problems, *problem)
+	l.Problems = &read.Problems{SecretsWithheld: l.report != nil}
+	if root, problem := l.parse(data); problem != nil {
+		l.List = append(l.List, *problem)
 	} else if root != nil {
-		l.validate(root)
+		vars := variables.Expander{Problems: l.Problems, Lookup: l.options.Env}
+		specSchema().Check(root, l.Problems, vars.Expand)
+		l.spec.Inputs.Env, l.spec.Secrets = vars.Env, vars.Secrets
 		l.build(root)
 	}
-	if len(l.problems) == 0 {
-		return l.spec, nil
+	if len(l.List) > 0 {
+		return nil, &SpecError{l.Sorted(l.spec.File)}
 	}
-	for i := range l.problems {
-		l.problems[i].File = l.spec.File
-	}
-	slices.SortFunc(l.problems, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Cause, b.Cause))
-	})
-	return nil, &SpecError{slices.Compact(l.problems)}
-}
-
-func (l *loader) read(data []byte) (*node, *Problem) {
-	// A report's copy of a spec is indented and escaped, so it may be larger than the file was.
-	if len(data) > limits.SpecBytes && (l.report == nil || l.spec.File != "") {
-		return nil, &Problem{Cause: fmt.Sprintf("the spec is larger than %d bytes", limits.SpecBytes), Hint: splitHint}
-	}
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
-		return nil, &Problem{Cause: "the spec's encoding is neither UTF-8 nor UTF-16 with a byte order mark", Hint: "save the file as UTF-8"}
-	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
-	if strings.TrimSpace(text) == "" {
-		return nil, emptySpec()
-	}
-	if strings.HasPrefix(strings.TrimSpace(text), "```") {
-		return nil, &Problem{Cause: "the spec is inside a Markdown code fence", Hint: "remove the lines with ```"}
-	}
-	if extension := strings.ToLower(filepath.Ext(l.spec.File)); extension == ".yaml" || extension == ".yml" {
-		return readYAML(text)
-	}
-	return readJSON(text)
-}
-
-func emptySpec() *Problem {
-	return &Problem{Cause: "the spec is empty", Hint: `it needs "url" and "assertions"`}
+	return l.spec, nil
 }
 
 // checkCounts holds a spec to the caps on steps and assertions.
-func checkCounts(root *node) *Problem {
-	steps := slices.Concat(root.get("setup").items(), root.get("steps").items())
+func checkCounts(root *read.Node) *Problem {
+	steps := slices.Concat(root.Get("setup").Items(), root.Get("steps").Items())
 	if len(steps) > limits.Steps {
-		return &Problem{Line: steps[limits.Steps].line, Cause: fmt.Sprintf("the spec has more than %d steps", limits.Steps), Hint: splitHint}
+		return &Problem{Line: steps[limits.Steps].Line, Cause: fmt.Sprintf("the spec has more than %d steps", limits.Steps), Hint: read.SplitHint}
 	}
 	count := 0
 	for _, owner := range append(steps, root) {
-		if count += len(owner.get("assertions").items()); count > limits.Assertions {
-			return &Problem{Line: owner.get("assertions").line, Cause: fmt.Sprintf("the spec has more than %d assertions", limits.Assertions), Hint: splitHint}
+		if count += len(owner.Get("assertions").Items()); count > limits.Assertions {
+			return &Problem{Line: owner.Get("assertions").Line, Cause: fmt.Sprintf("the spec has more than %d assertions", limits.Assertions), Hint: read.SplitHint}
 		}
 	}
 	return nil
 }
 
-// mayAdd counts text that is not in the file: a variable's value, or what a scenario repeats.
-func (l *loader) mayAdd(n *node, size int) bool {
-	if l.added += size; l.added > limits.SpecBytes {
-		l.failOnce(n, fmt.Sprintf("the spec grows by more than %d bytes once it is filled in", limits.SpecBytes), splitHint)
-		return false
+// parse returns the tree of a spec, or of a scenario translated into one. The tree
+// is nil if a scenario has problems, which are then recorded.
+func (l *loader) parse(data []byte) (*read.Node, *Problem) {
+	// A report's copy of a spec is indented and escaped, so it may be larger than the file was.
+	if len(data) > limits.SpecBytes && (l.report == nil || l.spec.File != "") {
+		return nil, &Problem{Cause: fmt.Sprintf("the spec is larger than %d bytes", limits.SpecBytes), Hint: read.SplitHint}
 	}
-	return true
-}
-
-// fail records a problem with n.
-func (l *loader) fail(n *node, cause, hint string) {
-	// Evidence holds only a secret's placeholder, which need not be a valid value.
-	if n.explained || l.report != nil && n.secret {
-		return
+	root, problem := read.Parse(data, l.spec.File)
+	if problem == nil {
+		problem = checkCounts(root)
 	}
-	n.faulty = true
-	if l.isFull() {
-		return
+	if problem != nil || !scenario.Is(root) {
+		return root, problem
 	}
-	l.problems = append(l.problems, Problem{Line: n.line, Cause: cause, Hint: hint})
-	if l.isFull() {
-		l.problems = append(l.problems, Problem{Cause: fmt.Sprintf("only the first %d problems are listed", limits.SpecProblems)})
-	}
-}
-
-func (l *loader) isFull() bool { return len(l.problems) >= limits.SpecProblems }
-
-// failOnce records a problem with n, and silences those that would follow from it.
-func (l *loader) failOnce(n *node, cause, hint string) {
-	l.fail(n, cause, hint)
-	n.explained = true
+	root, about := scenario.Translate(root, l.options.BaseURL != "", l.Problems)
+	l.spec.Scenario = about
+	return root, checkCounts(root)
 }

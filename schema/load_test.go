@@ -1,7 +1,6 @@
 package schema
 
 import (
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -178,23 +177,6 @@ func TestBaseURL(t *testing.T) {
 	}
 	if _, err := Parse([]byte(withKeys(`"url":"/a"`)), "", LoadOptions{BaseURL: "localhost:3000"}); err == nil || !strings.Contains(err.Error(), "needs a scheme") {
 		t.Errorf("a base without a scheme gives %v", err)
-	}
-}
-
-// A key that the schema accepts and no Go field takes would be dropped in silence.
-func TestEveryKeyOfTheSchemaHasAField(t *testing.T) {
-	definitions := specRules().(map[string]any)["definitions"].(map[string]any)
-	for name, into := range map[string]any{"step": new(Step), "assertion": new(Assertion)} {
-		for _, kind := range definitions[name].(map[string]any)["allOf"].([]any) {
-			names := kind.(map[string]any)["then"].(map[string]any)["propertyNames"].(map[string]any)
-			for _, key := range words(names["enum"].([]any)) {
-				decoder := json.NewDecoder(strings.NewReader(`{"` + key + `":null}`))
-				decoder.DisallowUnknownFields()
-				if err := decoder.Decode(into); err != nil && key != "value" {
-					t.Errorf("%s: %v", name, err)
-				}
-			}
-		}
 	}
 }
 

@@ -5,9 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/url"
+	"path"
+	"path/filepath"
+	"strings"
 	"sync"
 
-	"github.com/santhosh-tekuri/jsonschema/v5"
+	"browserproof/schema/internal/address"
+	"browserproof/schema/internal/validate"
 )
 
 //go:generate go test -trimpath -run=TestReportSchemaIsCurrent . -update
@@ -18,9 +23,7 @@ var reportSchemaText string
 // ReportSchema returns the JSON Schema of report.json.
 func ReportSchema() []byte { return []byte(reportSchemaText) }
 
-var reportSchema = sync.OnceValue(func() *jsonschema.Schema {
-	return jsonschema.MustCompileString("browserproof:///report.schema.json", reportSchemaText)
-})
+var reportSchema = sync.OnceValue(func() *validate.Schema { return validate.Compile("report", reportSchemaText) })
 
 // ValidateReport checks the content of report.json against [ReportSchema].
 func ValidateReport(data []byte) error {
@@ -28,14 +31,13 @@ func ValidateReport(data []byte) error {
 	if err := json.Unmarshal(data, &value); err != nil {
 		return fmt.Errorf("the report cannot be read: %w", err)
 	}
-	err := reportSchema().Validate(value)
-	var failure *jsonschema.ValidationError
-	if !errors.As(err, &failure) {
-		return err
+	broken := reportSchema().BrokenRules(value)
+	if len(broken) == 0 {
+		return nil
 	}
 	faults := []error{errors.New("the report does not fit its schema")}
-	for _, leaf := range leaves(failure) {
-		faults = append(faults, fmt.Errorf("at %q: %s", leaf.InstanceLocation, leaf.Message))
+	for _, rule := range broken {
+		faults = append(faults, fmt.Errorf("at %q: %s", rule.InstanceLocation, rule.Message))
 	}
 	return errors.Join(faults...)
 }
@@ -55,4 +57,64 @@ func ParseReport(data []byte) (*Report, error) {
 		return nil, errors.New(`this is not a browserproof report: it has no "formatVersion"`)
 	}
 	return &r, nil
+}
+
+// Claim loads the report's spec again from what the report holds, touching no
+// file and no environment. A ${secret:…} variable stays as that text.
+func (r *Report) Claim() (*Spec, error) {
+	env := func(name string) (string, bool) {
+		value, ok := r.Inputs.Env[name]
+		return value, ok
+	}
+	l := &loader{options: LoadOptions{BaseURL: r.Inputs.BaseURL, Env: env, URLOptional: true}, spec: &Spec{}, report: r}
+	spec, err := l.load(r.Spec)
+	if err != nil {
+		return nil, err
+	}
+	spec.File = r.SpecFile
+	restoreLines(spec.Assertions, r.Assertions)
+	results := r.Steps
+	for _, steps := range [][]Step{spec.Setup, spec.Steps} {
+		for i := range steps {
+			var result StepResult
+			if len(results) > 0 {
+				result, results = results[0], results[1:]
+			}
+			steps[i].Source.Line = result.Line
+			restoreLines(steps[i].Assertions, result.Assertions)
+		}
+	}
+	return spec, nil
+}
+
+// restoreLines puts the lines of the spec's own file in place of those of the report's copy.
+func restoreLines(assertions []Assertion, results []Result) {
+	for i := range assertions {
+		assertions[i].Source.Line = 0
+		if i < len(results) {
+			assertions[i].Source.Line = results[i].Line
+		}
+	}
+}
+
+// recordedAddress returns the start address from the report, for a url that cannot be
+// worked out from the evidence alone. For a page beside the spec it also recovers the
+// spec's folder from that address, so that other pages there resolve as they did in
+// the run.
+func (l *loader) recordedAddress(written string) string {
+	recorded, err := url.Parse(l.report.URL)
+	if err != nil || recorded.Scheme != "file" || !address.IsBesideSpec(written) {
+		return l.report.URL
+	}
+	dir, unknown := recorded.Path, ""
+	relative := path.Clean(address.FilePath(written[:strings.IndexAny(written+"?", "?#")]))
+	for part := range strings.SplitSeq(relative, "/") {
+		if part == ".." {
+			unknown += "/_"
+		} else {
+			dir = path.Dir(dir)
+		}
+	}
+	l.spec.Dir = filepath.FromSlash(dir + unknown)
+	return l.report.URL
 }

@@ -22,15 +22,22 @@ type AssertionTraits struct {
 	// SecretValue is true if what it reads is always a secret. StoredValue is
 	// true if what it reads is recorded only when the assertion compares it.
 	SecretValue, StoredValue bool
+	// CountsMatches is true if its range applies to the number of matches that are seen.
+	CountsMatches bool
+	// ReadsStatus is true if its range applies to the document's HTTP status.
+	ReadsStatus bool
+
+	// defaultArea is the value of "area" where the spec gives none.
+	defaultArea string
 }
 
 var assertionTypes = map[string]AssertionTraits{
 	"url":           {},
 	"title":         {},
-	"status":        {},
+	"status":        {ReadsStatus: true},
 	"text":          {HasTarget: true, NeedsPixels: true, NeedsText: true, OneMatchDecides: true},
 	"visible":       {HasTarget: true, NeedsPixels: true, OneMatchDecides: true},
-	"count":         {HasTarget: true, NeedsPixels: true},
+	"count":         {HasTarget: true, NeedsPixels: true, CountsMatches: true},
 	"value":         {HasTarget: true, NeedsPixels: true},
 	"state":         {HasTarget: true, NeedsPixels: true},
 	"attribute":     {HasTarget: true, NeedsPixels: true},
@@ -42,15 +49,19 @@ var assertionTypes = map[string]AssertionTraits{
 	"noErrors":      {NeedsTraffic: true, StatesAbsence: true},
 	"download":      {NeedsTraffic: true},
 	"cookie":        {SecretValue: true},
-	"storage":       {StoredValue: true},
+	"storage":       {StoredValue: true, defaultArea: "local"},
 }
+
+// shortForms are other names for a type, in which "value" means "contains".
+// The loader rewrites them, so no other code meets them.
+var shortForms = map[string]string{"urlIncludes": "url", "titleIncludes": "title", "selectorVisible": "visible"}
 
 // Traits returns the traits of a's type.
 func (a Assertion) Traits() AssertionTraits { return assertionTypes[a.Type] }
 
 // StatesAbsence reports whether a is true of a page on which nothing has happened yet.
 func (a Assertion) StatesAbsence() bool {
-	holdsAtZero := a.Type == "count" && (a.AtLeast == nil || *a.AtLeast == 0)
+	holdsAtZero := a.Traits().CountsMatches && (a.AtLeast == nil || *a.AtLeast == 0)
 	return a.Not || holdsAtZero || a.Traits().StatesAbsence
 }
 
@@ -68,6 +79,10 @@ type StepTraits struct {
 	UsesPointer bool
 	// Types is true if it enters text, which may be a password.
 	Types bool
+	// Waits is true if it waits for a state, which is "visible" unless the step names another.
+	Waits bool
+	// IsCheckpoint is true if it has assertions of its own, which must hold before the next step.
+	IsCheckpoint bool
 }
 
 var stepTypes = map[string]StepTraits{
@@ -85,8 +100,8 @@ var stepTypes = map[string]StepTraits{
 	"switchTab":  {},
 	"navigate":   {LeavesPage: true},
 	"reload":     {LeavesPage: true},
-	"waitFor":    {HasTarget: true, OnlyLooks: true},
-	"assert":     {OnlyLooks: true},
+	"waitFor":    {HasTarget: true, OnlyLooks: true, Waits: true},
+	"assert":     {OnlyLooks: true, IsCheckpoint: true},
 	"screenshot": {OnlyLooks: true},
 }
 

@@ -1,11 +1,7 @@
 package schema
 
 import (
-	"errors"
-	"io/fs"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"browserproof/internal/leaf/visual"
 )
@@ -73,45 +69,4 @@ func (a Assertion) Tolerance() float64 {
 		return visual.DefaultThreshold
 	}
 	return *a.Threshold
-}
-
-// baseline finds a screenshot assertion's file. One that is missing is left for the run to report, or to write.
-func (l *loader) baseline(n *node, a *Assertion) {
-	if a.FullPage && (a.Target.IsSet() || a.Frame != "") {
-		l.fail(n.get("fullPage"), `"fullPage" does not go with a target`, "leave one of them out")
-	}
-	n = n.get("baseline")
-	if !strings.EqualFold(filepath.Ext(a.Baseline), ".png") {
-		l.fail(n, "the baseline "+quote(n.text)+" is not the name of a PNG", "end it in .png")
-		return
-	}
-	if l.report != nil {
-		return
-	}
-	if a.BaselineFile = filepath.FromSlash(strings.ReplaceAll(a.Baseline, `\`, "/")); !filepath.IsAbs(a.BaselineFile) {
-		a.BaselineFile = filepath.Join(l.spec.Dir, a.BaselineFile)
-	}
-	if a.BaselineFile = filepath.Clean(a.BaselineFile); !l.mayTouch(n, a.BaselineFile) {
-		return
-	}
-	digest, err := l.digest(a.BaselineFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		return
-	} else if err != nil {
-		l.fail(n, "the baseline "+quote(n.text)+" cannot be used: "+fileCause(err), "restore it, or remove it and run with --update-baselines")
-		return
-	}
-	a.BaselineSHA256 = digest
-	if l.spec.Inputs.Baselines == nil {
-		l.spec.Inputs.Baselines = map[string]string{}
-	}
-	l.spec.Inputs.Baselines[a.Baseline] = a.BaselineSHA256
-}
-
-// digest reads a baseline once, however many assertions name it.
-func (l *loader) digest(file string) (digest string, err error) {
-	if l.digests[file] == "" {
-		l.digests[file], err = visual.Digest(file)
-	}
-	return l.digests[file], err
 }

@@ -60,7 +60,7 @@ func recompare(claim *schema.Spec, report *schema.Report, folder fs.FS, signed l
 // changedBaselines names the baselines beside the spec in file that are not those the proof used.
 func changedBaselines(file string, wanted *schema.Spec, report *schema.Report) (differences []string) {
 	eachAssertion(wanted, report, func(a schema.Assertion, _ *schema.Result) {
-		if a.Type != "screenshot" {
+		if !a.Traits().HasBaseline {
 			return
 		}
 		path, digest := filepath.FromSlash(strings.ReplaceAll(a.Baseline, `\`, "/")), ""

@@ -1,4 +1,4 @@
-package schema
+package read
 
 import (
 	"encoding/json"
@@ -12,35 +12,37 @@ import (
 	"browserproof/internal/leaf/limits"
 )
 
-// A budget holds a reader to the caps on a spec's shape.
-type budget struct{ nodes int }
+// A sizeLimit counts a spec's values as they are read, so that reading stops once
+// there are too many, or they are nested too deeply.
+type sizeLimit struct{ nodes int }
 
-func (b *budget) spend(line, depth int) *Problem {
+func (b *sizeLimit) count(line, depth int) *Problem {
 	b.nodes++
 	switch {
 	case depth > limits.SpecDepth:
 		return tooDeep(line)
 	case b.nodes > limits.SpecNodes:
-		return &Problem{Line: line, Cause: fmt.Sprintf("the spec has more than %d values", limits.SpecNodes), Hint: splitHint}
+		return &Problem{Line: line, Cause: fmt.Sprintf("the spec has more than %d values", limits.SpecNodes), Hint: SplitHint}
 	}
 	return nil
 }
 
-const splitHint = "split it into several specs"
+// SplitHint is the hint for a spec that is past a limit.
+const SplitHint = "split it into several specs"
 
 func tooDeep(line int) *Problem {
 	return &Problem{Line: line, Cause: fmt.Sprintf("the spec is nested more than %d levels deep", limits.SpecDepth)}
 }
 
 type jsonReader struct {
-	budget
+	sizeLimit
 	text    string
 	decoder *json.Decoder
 	// line is the line of offset.
 	offset, line int
 }
 
-func readJSON(text string) (*node, *Problem) {
+func readJSON(text string) (*Node, *Problem) {
 	var syntax *json.SyntaxError
 	if errors.As(json.Unmarshal([]byte(text), new(json.RawMessage)), &syntax) {
 		return nil, explainJSON(text, syntax)
@@ -58,33 +60,33 @@ func (r *jsonReader) next() json.Token {
 	return token
 }
 
-func (r *jsonReader) read(depth int) (*node, *Problem) {
+func (r *jsonReader) read(depth int) (*Node, *Problem) {
 	token := r.next()
-	n := &node{line: r.line}
-	if problem := r.spend(n.line, depth); problem != nil {
+	n := &Node{Line: r.line}
+	if problem := r.count(n.Line, depth); problem != nil {
 		return nil, problem
 	}
 	switch token := token.(type) {
 	case bool:
-		n.kind, n.text = boolNode, fmt.Sprint(token)
+		n.Kind, n.Text = Bool, fmt.Sprint(token)
 	case json.Number:
-		n.kind, n.text = numberNode, token.String()
+		n.Kind, n.Text = Number, token.String()
 	case string:
-		n.kind, n.text = stringNode, token
+		n.Kind, n.Text = String, token
 	case json.Delim:
-		n.kind = listNode
+		n.Kind = List
 		if token == '{' {
-			n.kind = objectNode
+			n.Kind = Object
 		}
 		return n, r.readChildren(n, depth)
 	}
 	return n, nil
 }
 
-func (r *jsonReader) readChildren(n *node, depth int) *Problem {
+func (r *jsonReader) readChildren(n *Node, depth int) *Problem {
 	for r.decoder.More() {
 		key := ""
-		if n.kind == objectNode {
+		if n.Kind == Object {
 			key, _ = r.next().(string)
 		}
 		line := r.line
@@ -92,10 +94,10 @@ func (r *jsonReader) readChildren(n *node, depth int) *Problem {
 		if problem != nil {
 			return problem
 		}
-		if n.kind == objectNode {
-			child.key, child.line = key, line
+		if n.Kind == Object {
+			child.Key, child.Line = key, line
 		}
-		n.children = append(n.children, child)
+		n.Children = append(n.Children, child)
 	}
 	r.next()
 	return nil
@@ -103,7 +105,7 @@ func (r *jsonReader) readChildren(n *node, depth int) *Problem {
 
 const curlyQuotes = "“”„‘’‚«»"
 
-// explainJSON names the habit behind a syntax error.
+// explainJSON turns a syntax error into a message that names the likely mistake.
 func explainJSON(text string, err *json.SyntaxError) *Problem {
 	at := max(0, int(err.Offset)-1)
 	before, rest := strings.TrimRight(text[:at], " \t\n"), text[at:]

@@ -7,10 +7,10 @@ import (
 	"browserproof/schema"
 )
 
-// preferred returns the matches that speak for a target: those seen, or else
-// those that no style hides, or else all. Of a group of boxes or radio buttons,
-// the checked ones hold the group's value.
-func preferred(o schema.Observation) []schema.Match {
+// preferredMatches returns the matches by which a target is judged: those that are
+// seen, or else those that no style hides, or else all. In a group of checkboxes or
+// radio buttons it prefers the checked ones, because they hold the group's value.
+func preferredMatches(o schema.Observation) []schema.Match {
 	matches := o.Matches
 	for _, keep := range []func(schema.Match) bool{
 		isSeen,
@@ -24,23 +24,24 @@ func preferred(o schema.Observation) []schema.Match {
 	return matches
 }
 
-// judgeHeld holds if some preferred match holds what is wanted.
-func judgeHeld(a schema.Assertion, o schema.Observation, wanted func(schema.Match) bool, words func(schema.Match) string) finding {
-	matches := preferred(o)
+// judgeValues judges an assertion on an element's value, state, attribute or style. It
+// holds if one of the preferred matches is as wanted.
+func judgeValues(a schema.Assertion, o schema.Observation, wanted func(schema.Match) bool, words func(schema.Match) string) finding {
+	matches := preferredMatches(o)
 	if len(matches) == 0 {
-		return finding{failure: missing, reason: withNearest("nothing matches "+TargetWords(a.Target), o), baseless: true}
+		return finding{failure: missing, reason: withNearest("nothing matches "+TargetWords(a.Target), o), nothingToJudge: true}
 	}
-	holding := filter(matches, func(m schema.Match) bool { return m.Value != nil })
+	holding := filter(matches, hasValue)
 	if len(holding) == 0 {
 		m := matches[0]
 		if m.Lacks == "" {
 			return finding{actual: "absent", failure: missing, reason: m.Element + " does not have it"}
 		}
-		return finding{actual: m.Element + " " + m.Lacks, failure: missing, reason: m.Element + " " + m.Lacks, baseless: true}
+		return finding{actual: m.Element + " " + m.Lacks, failure: missing, reason: m.Element + " " + m.Lacks, nothingToJudge: true}
 	}
 	if i := slices.IndexFunc(holding, wanted); i >= 0 {
 		// A match that was not examined could be the shown one.
-		return finding{holds: true, actual: *holding[i].Value, open: ifUnseen(holding[i], o.Incomplete)}
+		return finding{holds: true, actual: *holding[i].Value, cannotTell: ifUnseen(holding[i], o.Incomplete)}
 	}
 	return finding{actual: *holding[0].Value, failure: different, reason: holding[0].Element + " " + words(holding[0])}
 }
@@ -64,43 +65,49 @@ func holdsWords(m schema.Match) string {
 
 func hasWords(m schema.Match) string { return "has " + quote(*m.Value) }
 
-// wants returns the condition that an assertion on what elements hold puts on one match.
-func wants(a schema.Assertion) func(schema.Match) bool {
+// A condition returns the test that an assertion puts on a match that has a value.
+type condition func(schema.Assertion) func(schema.Match) bool
+
+func hasValue(m schema.Match) bool { return m.Value != nil }
+
+func hasExactValue(a schema.Assertion) func(schema.Match) bool {
+	p := pattern(a)
+	return func(m schema.Match) bool { return p.HoldsExactly(*m.Value) }
+}
+
+func hasState(schema.Assertion) func(schema.Match) bool {
+	return func(m schema.Match) bool { return *m.Value == "true" }
+}
+
+// hasStyle also accepts a colour in the spec's own notation, which is in the label.
+func hasStyle(a schema.Assertion) func(schema.Match) bool {
 	p := pattern(a)
 	return func(m schema.Match) bool {
-		switch {
-		case m.Value == nil:
-			return false
-		case a.Type == "state":
-			return *m.Value == "true"
-		case a.Type == "style":
-			return p.Holds(*m.Value) || a.Equals != nil && m.Label == *a.Equals && m.Label != ""
-		}
-		return p.HoldsExactly(*m.Value)
+		return p.Holds(*m.Value) || a.Equals != nil && m.Label == *a.Equals && m.Label != ""
 	}
 }
 
 func judgeValue(a schema.Assertion, o schema.Observation) finding {
-	return judgeHeld(a, o, wants(a), holdsWords)
+	return judgeValues(a, o, hasExactValue(a), holdsWords)
 }
 
 func judgeAttribute(a schema.Assertion, o schema.Observation) finding {
-	return judgeHeld(a, o, wants(a), hasWords)
+	return judgeValues(a, o, hasExactValue(a), hasWords)
 }
 
 func judgeStyle(a schema.Assertion, o schema.Observation) finding {
-	return judgeHeld(a, o, wants(a), hasWords)
+	return judgeValues(a, o, hasStyle(a), hasWords)
 }
 
 func judgeState(a schema.Assertion, o schema.Observation) finding {
-	f := judgeHeld(a, o, wants(a), func(schema.Match) string { return "is not " + a.Is })
+	f := judgeValues(a, o, hasState(a), func(schema.Match) string { return "is not " + a.Is })
 	switch f.actual {
 	case "true":
 		f.actual = a.Is
 	case "false":
 		f.actual = "not " + a.Is
 	case "mixed":
-		f.baseless = true // neither checked nor its opposite
+		f.nothingToJudge = true // neither checked nor its opposite
 		f.reason = "it is in the mixed state"
 	}
 	return f
@@ -110,7 +117,7 @@ func judgeAria(a schema.Assertion, o schema.Observation) finding {
 	seen := filter(o.Matches, func(m schema.Match) bool { return m.Seen && m.Value != nil })
 	if len(seen) == 0 {
 		f := judgeVisible(a, o)
-		f.holds, f.baseless = false, true
+		f.holds, f.nothingToJudge = false, true
 		return f
 	}
 	var f finding
@@ -118,7 +125,7 @@ func judgeAria(a schema.Assertion, o schema.Observation) finding {
 		ok, difference, err := matchAria(a.Snapshot, *m.Value)
 		switch {
 		case err != nil:
-			return finding{open: err.Error()}
+			return finding{cannotTell: err.Error()}
 		case ok:
 			return finding{holds: true, actual: *m.Value}
 		}

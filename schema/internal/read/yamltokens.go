@@ -1,4 +1,4 @@
-package schema
+package read
 
 import (
 	"cmp"
@@ -12,23 +12,24 @@ import (
 	"browserproof/internal/leaf/limits"
 )
 
-// tokenize takes ever longer starts of the text, since the lexer cannot be
-// stopped and needs some 300 bytes for each token.
+// tokenize splits YAML into tokens, within the limit on their number. The lexer cannot
+// be stopped and needs some 300 bytes for each token, so it is given longer and longer
+// prefixes of the text.
 func tokenize(text string) (token.Tokens, *Problem) {
 	for end := limits.SpecTokens; ; end += limits.SpecTokens {
 		tokens := lexer.Tokenize(text[:min(end, len(text))])
 		if len(tokens) > limits.SpecTokens {
-			return nil, cmp.Or(screenNesting(tokens[:limits.SpecTokens]),
-				&Problem{Cause: fmt.Sprintf("the spec has more than %d YAML tokens", limits.SpecTokens), Hint: splitHint})
+			return nil, cmp.Or(checkNesting(tokens[:limits.SpecTokens]),
+				&Problem{Cause: fmt.Sprintf("the spec has more than %d YAML tokens", limits.SpecTokens), Hint: SplitHint})
 		}
 		if end >= len(text) {
-			return tokens, screenNesting(tokens)
+			return tokens, checkNesting(tokens)
 		}
 	}
 }
 
-// screenNesting refuses what would keep the parser busy for long.
-func screenNesting(tokens token.Tokens) *Problem {
+// checkNesting refuses what would keep the parser busy for long.
+func checkNesting(tokens token.Tokens) *Problem {
 	var nesting yamlNesting
 	for _, t := range tokens {
 		if problem := nesting.add(t); problem != nil {
@@ -38,8 +39,9 @@ func screenNesting(tokens token.Tokens) *Problem {
 	return nil
 }
 
-// screenYAML refuses what the parser would read otherwise than the author meant.
-func screenYAML(tokens token.Tokens) *Problem {
+// checkTokens refuses YAML that is valid, but that would be read differently from what
+// its author meant.
+func checkTokens(tokens token.Tokens) *Problem {
 	begun, ended := false, false
 	for _, t := range tokens {
 		switch t.Type {
@@ -63,14 +65,14 @@ func screenYAML(tokens token.Tokens) *Problem {
 
 // A yamlNesting follows the depth and the width of the collections in a token stream.
 type yamlNesting struct {
-	budget
+	sizeLimit
 	flow  int
 	block []yamlLevel
 }
 
 type yamlLevel struct{ column, keys int }
 
-// add spends the budget on each token that a value follows.
+// add counts a token that a value follows, and tracks how deep that value lies.
 func (y *yamlNesting) add(t *token.Token) *Problem {
 	switch t.Type {
 	case token.SequenceStartType, token.MappingStartType:
@@ -93,7 +95,7 @@ func (y *yamlNesting) add(t *token.Token) *Problem {
 	default:
 		return nil
 	}
-	return y.spend(t.Position.Line, y.flow+len(y.block))
+	return y.count(t.Position.Line, y.flow+len(y.block))
 }
 
 func (y *yamlNesting) enter(column int) *yamlLevel {
@@ -117,7 +119,7 @@ func misreadScalar(t *token.Token) *Problem {
 	}
 	// The parser drops a tab inside unquoted text.
 	if strings.Contains(strings.TrimSpace(t.Origin), "\t") {
-		return &Problem{Line: t.Position.Line, Cause: "unquoted text holds a tab", Hint: quoteHint}
+		return &Problem{Line: t.Position.Line, Cause: "unquoted text holds a tab", Hint: QuoteHint}
 	}
 	first, _ := utf8.DecodeRuneInString(t.Value)
 	last, _ := utf8.DecodeLastRuneInString(t.Value)
@@ -126,14 +128,13 @@ func misreadScalar(t *token.Token) *Problem {
 	}
 	next := t.Next
 	if next != nil && next.Type == token.CommentType && next.Position.Line == t.Position.Line && strings.IndexAny(next.Value+" ", " \t#") > 0 {
-		return &Problem{Line: t.Position.Line, Cause: "the text is cut short at #, which starts a YAML comment", Hint: quoteHint + "; for a comment, put a space after #"}
+		return &Problem{Line: t.Position.Line, Cause: "the text is cut short at #, which starts a YAML comment", Hint: QuoteHint + "; for a comment, put a space after #"}
 	}
 	return nil
 }
 
-// screenSnapshot holds an ARIA snapshot, which is YAML inside a text, to the caps of a spec.
-func (l *loader) screenSnapshot(n *node) {
-	if _, problem := tokenize(n.expanded); problem != nil {
-		l.fail(n, `in "snapshot": `+problem.Cause, problem.Hint)
-	}
+// CheckYAMLSize holds YAML inside a text, such as an ARIA snapshot, to the limits of a spec.
+func CheckYAMLSize(text string) *Problem {
+	_, problem := tokenize(text)
+	return problem
 }

@@ -1,0 +1,102 @@
+package read
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"browserproof/internal/leaf/limits"
+	"browserproof/internal/leaf/plain"
+)
+
+// A Problem is one fault in a spec. It never holds the value of a variable.
+type Problem struct {
+	// File is "" for a spec that came from no file.
+	File string
+	// Line counts from 1, and is 0 for a problem with the whole file.
+	Line  int
+	Cause string
+	// Hint says how to mend it, and may be empty.
+	Hint string
+}
+
+// String returns "file:line: cause", with the hint on a line of its own.
+func (p Problem) String() string {
+	s := p.Cause
+	switch {
+	case p.File != "" && p.Line > 0:
+		s = fmt.Sprintf("%s:%d: %s", p.File, p.Line, s)
+	case p.File != "":
+		s = p.File + ": " + s
+	case p.Line > 0:
+		s = fmt.Sprintf("line %d: %s", p.Line, s)
+	}
+	if p.Hint == "" {
+		return plain.Line(s)
+	}
+	return plain.Line(s) + "\n  " + plain.Line(p.Hint)
+}
+
+// Quote quotes a text of the spec for a message, cut to a readable length.
+func Quote(s string) string {
+	if short := fmt.Sprintf("%.80s", s); short != s {
+		s = short + "…"
+	}
+	return strconv.Quote(s)
+}
+
+// Problems collects what is wrong with one spec, so that its author can be told all at once.
+type Problems struct {
+	List []Problem
+	// SecretsWithheld is true if secrets stay as their placeholders, as they do in evidence.
+	SecretsWithheld bool
+	// added counts the bytes by which the spec has grown since it was read.
+	added int
+}
+
+// Fail records a problem with n.
+func (p *Problems) Fail(n *Node, cause, hint string) {
+	// Evidence holds only a secret's placeholder, which need not be a valid value.
+	if n.Silenced || p.SecretsWithheld && n.Secret {
+		return
+	}
+	n.Faulty = true
+	if p.IsFull() {
+		return
+	}
+	p.List = append(p.List, Problem{Line: n.Line, Cause: cause, Hint: hint})
+	if p.IsFull() {
+		p.List = append(p.List, Problem{Cause: fmt.Sprintf("only the first %d problems are listed", limits.SpecProblems)})
+	}
+}
+
+// FailOnce records a problem with n, and silences those that would follow from it.
+func (p *Problems) FailOnce(n *Node, cause, hint string) {
+	p.Fail(n, cause, hint)
+	n.Silenced = true
+}
+
+// IsFull reports whether as many problems are recorded as will be shown.
+func (p *Problems) IsFull() bool { return len(p.List) >= limits.SpecProblems }
+
+// MayAdd reports whether the spec may grow by size bytes that are not in its file,
+// such as a variable's value. If not, it records the problem.
+func (p *Problems) MayAdd(n *Node, size int) bool {
+	if p.added += size; p.added > limits.SpecBytes {
+		p.FailOnce(n, fmt.Sprintf("the spec grows by more than %d bytes once it is filled in", limits.SpecBytes), SplitHint)
+		return false
+	}
+	return true
+}
+
+// Sorted returns the problems in the order of their lines, each once, as problems of file.
+func (p *Problems) Sorted(file string) []Problem {
+	for i := range p.List {
+		p.List[i].File = file
+	}
+	slices.SortFunc(p.List, func(a, b Problem) int {
+		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Cause, b.Cause))
+	})
+	return slices.Compact(p.List)
+}

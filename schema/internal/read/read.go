@@ -1,0 +1,36 @@
+// Package read parses a spec from JSON or YAML into a tree whose nodes know their
+// lines, and collects the problems that are found in that tree.
+package read
+
+import (
+	"bytes"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Parse reads YAML if the file's name ends in .yaml or .yml, and JSON otherwise.
+func Parse(data []byte, file string) (*Node, *Problem) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
+		return nil, &Problem{Cause: "the spec's encoding is neither UTF-8 nor UTF-16 with a byte order mark", Hint: "save the file as UTF-8"}
+	}
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
+	if strings.TrimSpace(text) == "" {
+		return nil, emptySpec()
+	}
+	if strings.HasPrefix(strings.TrimSpace(text), "```") {
+		return nil, &Problem{Cause: "the spec is inside a Markdown code fence", Hint: "remove the lines with ```"}
+	}
+	if extension := strings.ToLower(filepath.Ext(file)); extension == ".yaml" || extension == ".yml" {
+		return readYAML(text)
+	}
+	return readJSON(text)
+}
+
+func emptySpec() *Problem {
+	return &Problem{Cause: "the spec is empty", Hint: `it needs "url" and "assertions"`}
+}
