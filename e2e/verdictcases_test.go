@@ -2,10 +2,15 @@ package e2e
 
 import (
 	"cmp"
+	"encoding/json"
+	"fmt"
 	"io"
+	"mime"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -15,8 +20,22 @@ import (
 // A verdictCase is described in testdata/verdicts/README.md.
 type verdictCase struct {
 	name, verdict, spec, warns string
-	says                       []string
+	says, secrets              []string
+	alone                      bool
 	files                      map[string]string
+}
+
+// verdicts says how the cases of each verdict are run, and with which exit code they must end.
+var verdicts = map[string]struct {
+	strict bool
+	exit   int
+}{
+	"clean":   {true, 0},
+	"pass":    {false, 0},
+	"warn":    {true, 1},
+	"doubt":   {true, 1},
+	"fail":    {false, 1},
+	"invalid": {false, 2},
 }
 
 func loadVerdictCases(t *testing.T) (cases []verdictCase) {
@@ -25,8 +44,8 @@ func loadVerdictCases(t *testing.T) (cases []verdictCase) {
 	for _, path := range paths {
 		data, err := os.ReadFile(path)
 		must(t, err)
-		for _, block := range strings.Split("\n"+string(data), "\n== ")[1:] {
-			cases = append(cases, parseVerdictCase(block))
+		if cases, err = appendVerdictCases(cases, string(data)); err != nil {
+			t.Fatalf("%s: %v", path, err)
 		}
 	}
 	if len(cases) == 0 {
@@ -35,18 +54,47 @@ func loadVerdictCases(t *testing.T) (cases []verdictCase) {
 	return cases
 }
 
+// appendVerdictCases adds the cases in a file's text to those that were read before.
+func appendVerdictCases(cases []verdictCase, text string) ([]verdictCase, error) {
+	for _, block := range strings.Split("\n"+text, "\n== ")[1:] {
+		c := parseVerdictCase(block)
+		_, known := verdicts[c.verdict]
+		switch {
+		case !known:
+			return nil, fmt.Errorf("%s has the unknown verdict %q", c.name, c.verdict)
+		case slices.ContainsFunc(cases, func(other verdictCase) bool { return other.name == c.name }):
+			return nil, fmt.Errorf("two cases are named %s", c.name)
+		case !strings.HasPrefix(c.spec, "{"):
+			return nil, fmt.Errorf("%s needs a spec line with a JSON object", c.name)
+		case slices.Contains(c.says, "") || slices.Contains(c.secrets, ""):
+			return nil, fmt.Errorf("%s has a says or secret line with no text", c.name)
+		case c.verdict == "fail" && len(c.says) == 0:
+			return nil, fmt.Errorf("%s needs a says line with the reason why it fails", c.name)
+		case c.verdict == "warn" && c.warns == "":
+			return nil, fmt.Errorf("%s needs a warns line with the code of its warning", c.name)
+		}
+		cases = append(cases, c)
+	}
+	return cases, nil
+}
+
 func parseVerdictCase(block string) verdictCase {
 	c := verdictCase{files: map[string]string{}}
 	heading, body, _ := strings.Cut(block, "\n")
 	c.name, c.verdict, _ = strings.Cut(heading, " ")
 	file := "index.html"
 	for line := range strings.Lines(body) {
-		switch word, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " "); word {
+		word, rest, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		switch rest = strings.TrimSpace(rest); word {
 		case "#":
 		case "spec":
 			c.spec = rest
 		case "says":
 			c.says = append(c.says, rest)
+		case "secret":
+			c.secrets = append(c.secrets, rest)
+		case "alone":
+			c.alone = true
 		case "warns":
 			c.warns = rest
 		case "--":
@@ -67,20 +115,29 @@ func (c verdictCase) uses(text string) bool {
 	return false
 }
 
+// timeoutMs is generous for a case that passes, since that ends as soon as it can. A case
+// that fails waits for all of it, so it is shortest where nothing in the page can change.
+func (c verdictCase) timeoutMs() string {
+	still := !c.uses("<script") && !c.uses("<iframe") && !strings.Contains(c.spec, `"steps"`)
+	switch {
+	case c.verdict == "fail" && still && !strings.Contains(c.spec, `"not"`):
+		return "1500"
+	case c.verdict == "fail" || c.verdict == "doubt":
+		return "3000"
+	}
+	return "5000"
+}
+
 // specFor edits the spec as text, since some are malformed on purpose.
 func (c verdictCase) specFor(origin string) string {
-	timeout := "5000"
-	switch still := !c.uses("<script") && !c.uses("<iframe") && !strings.Contains(c.spec, `"steps"`); {
-	case c.verdict == "fail" && still && !strings.Contains(c.spec, `"not"`):
-		timeout = "1000"
-	case c.verdict == "fail":
-		timeout = "3000"
-	}
+	var own map[string]json.RawMessage
+	_ = json.Unmarshal([]byte(c.spec), &own)
 	spec := c.spec
-	for key, value := range map[string]string{`"url":`: `"{{SELF}}/"`, `"timeoutMs":`: timeout} {
-		if !strings.Contains(spec, key) {
-			spec = "{" + key + value + "," + spec[1:]
-		}
+	if own["timeoutMs"] == nil {
+		spec = `{"timeoutMs":` + c.timeoutMs() + "," + spec[1:]
+	}
+	if own["url"] == nil {
+		spec = `{"url":"{{SELF}}/",` + spec[1:]
 	}
 	return strings.ReplaceAll(spec, "{{SELF}}", origin)
 }
@@ -88,24 +145,82 @@ func (c verdictCase) specFor(origin string) string {
 func (c verdictCase) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	// The server notices a closed connection only once the body is read.
 	_, _ = io.Copy(io.Discard, r.Body)
-	delay, _ := strconv.Atoi(r.URL.Query().Get("ms"))
+	query := r.URL.Query()
+	delay, _ := strconv.Atoi(query.Get("ms"))
 	select {
 	case <-r.Context().Done():
 		return
 	case <-time.After(time.Duration(delay) * time.Millisecond):
 	}
-	page, found := c.files[cmp.Or(r.URL.Path[1:], "index.html")]
-	status, _ := strconv.Atoi(r.URL.Query().Get("status"))
-	if status == 0 && !found && r.URL.Path != "/api" {
+	if to := query.Get("to"); to != "" {
+		http.Redirect(w, r, to, http.StatusFound)
+		return
+	}
+	if query.Has("download") {
+		w.Header().Set("Content-Disposition", "attachment")
+	}
+	name := cmp.Or(r.URL.Path[1:], "index.html")
+	body, found := c.files[name]
+	status, _ := strconv.Atoi(query.Get("status"))
+	if status == 0 && !found && name != "api" {
 		status = http.StatusNotFound
 	}
-	if strings.HasSuffix(r.URL.Path, ".js") {
-		w.Header().Set("Content-Type", "text/javascript")
-	} else {
-		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		page = "<!doctype html>" + page
+	extension := filepath.Ext(name)
+	kind := mime.TypeByExtension(extension)
+	if kind == "" || extension == ".html" {
+		kind, body = "text/html; charset=utf-8", "<!doctype html>"+body
 	}
+	w.Header().Set("Content-Type", kind)
 	w.WriteHeader(cmp.Or(status, http.StatusOK))
 	other := "http://" + strings.Replace(r.Host, "127.0.0.1", "localhost", 1)
-	_, _ = io.WriteString(w, strings.ReplaceAll(page, "{{OTHER}}", other))
+	_, _ = io.WriteString(w, strings.ReplaceAll(body, "{{OTHER}}", other))
+}
+
+func TestCaseFilesAreWellFormed(t *testing.T) {
+	t.Logf("%d cases", len(loadVerdictCases(t)))
+	for text, want := range map[string]string{
+		"== a fail\nspec {}\n":                     "needs a says line",
+		"== a fail\nspec {}\nsays \n":              "with no text",
+		"== a warn\nspec {}\n":                     "needs a warns line",
+		"== a fails\nspec {}\n":                    "unknown verdict",
+		"== a pass\n<p>Paid\n":                     "needs a spec line",
+		"== a pass\nspec {}\n== a pass\nspec {}\n": "two cases are named a",
+	} {
+		_, err := appendVerdictCases(nil, text)
+		wantContains(t, fmt.Sprint(err), want)
+	}
+}
+
+func TestCaseSpecsGetOnlyTheKeysTheyLack(t *testing.T) {
+	for spec, want := range map[string]string{
+		`{"steps":[{"url":"/a","timeoutMs":1}]}`: `{"url":"http://a.test/","timeoutMs":5000,"steps":[{"url":"/a","timeoutMs":1}]}`,
+		`{"url":"{{SELF}}/a","timeoutMs":1}`:     `{"url":"http://a.test/a","timeoutMs":1}`,
+	} {
+		if got := (verdictCase{verdict: "pass", spec: spec}).specFor("http://a.test"); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestCaseServerAnswers(t *testing.T) {
+	c := parseVerdictCase("a pass\n{{OTHER}}\n-- old.htm\nOld\n-- a.css\np {}\n-- rows.csv\nid\n-- orders/1\nOne\n")
+	for path, want := range map[string]string{
+		"/":                  "200 text/html; charset=utf-8 <!doctype html>http://localhost",
+		"/old.htm":           "200 text/html; charset=utf-8 Old",
+		"/a.css":             "200 text/css; charset=utf-8 p {}",
+		"/rows.csv?download": "200 text/csv; charset=utf-8 attachment id",
+		"/orders/1":          "200 text/html; charset=utf-8 <!doctype html>One",
+		"/orders/2":          "404 text/html; charset=utf-8 <!doctype html>",
+		"/api":               "200 text/html; charset=utf-8 <!doctype html>",
+		"/api?status=502":    "502 text/html; charset=utf-8 <!doctype html>",
+		"/items?to=/signin":  `302 text/html; charset=utf-8 /signin <a href="/signin">Found</a>.`,
+	} {
+		answer := httptest.NewRecorder()
+		c.ServeHTTP(answer, httptest.NewRequest(http.MethodGet, "http://127.0.0.1"+path, nil))
+		header := answer.Header().Get
+		parts := fmt.Sprintln(answer.Code, header("Content-Type"), header("Content-Disposition"), header("Location"), answer.Body)
+		if got := strings.Join(strings.Fields(parts), " "); got != want {
+			t.Errorf("%s: got %s, want %s", path, got, want)
+		}
+	}
 }
