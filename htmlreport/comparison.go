@@ -24,13 +24,13 @@ func (c *comparison) Share(f *figure) string { return percent(f.Width, c.Width) 
 // Tall reports whether the pair scrolls in a frame of its own.
 func (c *comparison) Tall() bool { return c.Actual.Tall() || c.Baseline.Tall() }
 
-// compare gives c the pictures of its comparison, and links it to the first change.
-func (d drawing) compare(c *check) {
+// addComparison gives c the pictures of its comparison, and links it to the first change.
+func (d outliner) addComparison(c *check) {
 	v := c.Observation.Visual
 	if v == nil || d.figures[v.ActualPicture] == nil {
 		return
 	}
-	pair := &comparison{ID: "comparison-" + c.Number, Actual: d.claim(v.ActualPicture, "Actual"), Baseline: d.claim(v.BaselinePicture, "Baseline")}
+	pair := &comparison{ID: "comparison-" + c.Number, Actual: d.useInComparison(v.ActualPicture, "Actual"), Baseline: d.useInComparison(v.BaselinePicture, "Baseline")}
 	c.Comparison, pair.Width = pair, pair.Actual.Width
 	if c.Status != schema.StatusPassed {
 		c.Link = &link{pair.ID, "Show the comparison"}
@@ -43,14 +43,15 @@ func (d drawing) compare(c *check) {
 		pair.Width = max(pair.Width, base.Width)
 		pair.Remarks = []string{"The sizes differ, so no pixels were compared."}
 	}
-	if diff := d.claim(v.DiffPicture, "Difference, in red"); v.DiffPixels > 0 {
+	if diff := d.useInComparison(v.DiffPicture, "Difference, in red"); v.DiffPixels > 0 {
 		pair.Diff = diff
 		d.markRegions(c, v)
 	}
 }
 
-// claim takes a picture for a comparison, so that it is not also shown as a close-up.
-func (d drawing) claim(path, title string) *figure {
+// useInComparison marks a picture as part of a comparison, so that it is not also
+// shown as a close-up.
+func (d outliner) useInComparison(path, title string) *figure {
 	f := d.figures[path]
 	if f != nil {
 		f.Title, f.compared = title, true
@@ -58,18 +59,18 @@ func (d drawing) claim(path, title string) *figure {
 	return f
 }
 
-func (d drawing) markRegions(c *check, v *schema.Visual) {
+func (d outliner) markRegions(c *check, v *schema.Visual) {
 	pair, marked := c.Comparison, 0
 	for _, region := range v.Regions {
-		if !d.shows(&region) {
+		if !d.isPictured(&region) {
 			continue
 		}
-		o := d.at(region)
+		o := d.outlineAt(region)
 		if marked++; marked == 1 && pair.Actual.Height > pair.Width {
 			c.Link = &link{o.ID, "Show the first change"}
 		}
-		if region.Picture = v.DiffPicture; d.shows(&region) {
-			d.at(region)
+		if region.Picture = v.DiffPicture; d.isPictured(&region) {
+			d.outlineAt(region)
 		}
 	}
 	remark := fmt.Sprintf("Outlined: %s.", phrase.Count(marked, "changed region"))

@@ -41,7 +41,7 @@ func (p *page) addFigures(files map[string][]byte, out io.Writer) error {
 		}
 		f := &figure{Picture: pic, inlinePNG: inlinePNG{out, data}, ID: fmt.Sprintf("picture-%d", i+1)}
 		figures[pic.Path] = f
-		p.place(f, takenAfter[pic.Path])
+		p.assignSection(f, takenAfter[pic.Path])
 	}
 	for _, s := range p.StepRows {
 		if f := figures[s.Picture]; f != nil {
@@ -54,7 +54,9 @@ func (p *page) addFigures(files map[string][]byte, out io.Writer) error {
 	return nil
 }
 
-func (p *page) place(f *figure, after *step) {
+// assignSection decides where in the report a picture is shown, and gives it its
+// title.
+func (p *page) assignSection(f *figure, after *step) {
 	var title string
 	switch {
 	case f.Kind == "page" && len(p.Pages) == 0:
@@ -62,7 +64,7 @@ func (p *page) place(f *figure, after *step) {
 	case f.Kind == "page":
 		p.Pages, title = append(p.Pages, f), fmt.Sprintf("The page, part %d", len(p.Pages)+1)
 	case f.Kind == "frame" && slices.ContainsFunc(p.Timeline, func(e schema.Event) bool { return e.Picture == f.Path }):
-		return // It is the replay's.
+		return // The replay shows it.
 	case after != nil:
 		after.Figure, title = f, after.Name+": the page afterwards"
 	default:

@@ -10,8 +10,8 @@ import (
 	"browserproof/schema"
 )
 
-// rulesNamed is how many broken rules the reason for a failure spells out.
-const rulesNamed = 3
+// maxRulesInReason is how many broken rules the reason for a failure spells out.
+const maxRulesInReason = 3
 
 // A scan is what an accessibility check found.
 type scan struct {
@@ -25,7 +25,8 @@ type findings struct {
 	Count, More int
 }
 
-// A rule is its first finding, for the words that all of them share, and the elements that it is about.
+// A rule groups the elements that break one accessibility rule. It embeds the first
+// finding for the help text, which all of them share.
 type rule struct {
 	*schema.Finding
 	Elements []element
@@ -46,8 +47,8 @@ func (r *rule) HelpLink() string {
 	return r.HelpURL
 }
 
-// list gives c its findings, and outlines each that a picture shows.
-func (d drawing) list(c *check) {
+// addFindings gives c its findings, and outlines each that a picture shows.
+func (d outliner) addFindings(c *check) {
 	s := c.Observation.Scan
 	if s == nil {
 		return
@@ -59,8 +60,8 @@ func (d drawing) list(c *check) {
 			for i := range r.Elements {
 				n++
 				e := &r.Elements[i]
-				if e.Number = fmt.Sprintf("%s-%d", c.Number, n); d.shows(e.Place) {
-					o := d.at(*e.Place)
+				if e.Number = fmt.Sprintf("%s-%d", c.Number, n); d.isPictured(e.Place) {
+					o := d.outlineAt(*e.Place)
 					o.add(tag{e.Number, group.Class}, true)
 					e.Link = &link{o.ID, "Show in the picture"}
 				}
@@ -90,8 +91,8 @@ func (f findings) sentence() string {
 			helps = append(helps, r.Help)
 		}
 	}
-	if rest := len(helps) - rulesNamed; rest > 0 {
-		helps = append(helps[:rulesNamed], "and "+phrase.Count(rest, "more rule"))
+	if rest := len(helps) - maxRulesInReason; rest > 0 {
+		helps = append(helps[:maxRulesInReason], "and "+phrase.Count(rest, "more rule"))
 	}
 	return phrase.Count(f.Count, "violation") + ": " + strings.Join(helps, "; ")
 }

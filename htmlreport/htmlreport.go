@@ -36,19 +36,19 @@ var assets embed.FS
 // templates is parsed on first use, so that commands that show no report do not pay for it.
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"text":     plain.Text,
-		"shorten":  phrase.Shorten,
-		"pieces":   pieces,
-		"count":    phrase.Count,
-		"duration": phrase.Duration,
-		"request":  phrase.Request,
-		"holder":   phrase.Holder,
-		"claim":    phrase.Claim,
-		"shared":   phrase.Shared,
-		"command":  phrase.Command,
-		"ending":   phrase.Ending,
-		"isWeb":    isWeb,
-		"word":     word,
+		"text":        plain.Text,
+		"shorten":     phrase.Shorten,
+		"splitQuotes": splitQuotes,
+		"count":       phrase.Count,
+		"duration":    phrase.Duration,
+		"request":     phrase.Request,
+		"holder":      phrase.Holder,
+		"claim":       phrase.Claim,
+		"shared":      phrase.Shared,
+		"command":     phrase.Command,
+		"ending":      phrase.Ending,
+		"isWeb":       isWeb,
+		"word":        word,
 	}).ParseFS(assets, "assets/*"))
 })
 
@@ -65,23 +65,24 @@ func isWeb(address string) bool {
 	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
 }
 
-// A piece is a part of a sentence. One that is Quoted keeps its own writing direction.
-type piece struct {
+// A textRun is a part of a sentence. One that is Quoted keeps its own writing
+// direction.
+type textRun struct {
 	Text   string
 	Quoted bool
 }
 
-// pieces sets apart what a sentence quotes, so that right-to-left text cannot
+// splitQuotes sets apart what a sentence quotes, so that right-to-left text cannot
 // reorder the words around it.
-func pieces(sentence string) []piece {
-	var list []piece
+func splitQuotes(sentence string) []textRun {
+	var list []textRun
 	for {
 		start := strings.IndexByte(sentence, '"')
 		quoted, err := strconv.QuotedPrefix(sentence[max(start, 0):])
 		if start < 0 || err != nil {
-			return append(list, piece{Text: sentence})
+			return append(list, textRun{Text: sentence})
 		}
-		list = append(list, piece{Text: sentence[:start+1]}, piece{quoted[1 : len(quoted)-1], true}, piece{Text: `"`})
+		list = append(list, textRun{Text: sentence[:start+1]}, textRun{quoted[1 : len(quoted)-1], true}, textRun{Text: `"`})
 		sentence = sentence[start+len(quoted):]
 	}
 }

@@ -45,13 +45,16 @@ func (c *check) Why() string {
 	return c.Error
 }
 
-// WhyTellsObserved reports whether the explanation holds all that was observed, quoted or as whole words.
+// WhyTellsObserved reports whether the explanation already contains the observed
+// value, so that the report need not repeat it.
 func (c *check) WhyTellsObserved() bool {
-	words := func(s string) string { return " " + strings.Join(strings.Fields(pauses.Replace(s)), " ") + " " }
+	words := func(s string) string {
+		return " " + strings.Join(strings.Fields(spacePunctuation.Replace(s)), " ") + " "
+	}
 	return c.Actual != "" && (strings.Contains(c.Error, strconv.Quote(c.Actual)) || strings.Contains(words(c.Error), words(c.Actual)))
 }
 
-var pauses = strings.NewReplacer(",", " , ", ";", " ; ")
+var spacePunctuation = strings.NewReplacer(",", " , ", ";", " ; ")
 
 type step struct {
 	*schema.StepResult
@@ -78,17 +81,17 @@ func newOutcome(r *schema.Report) *outcome {
 		}
 		name := phrase.StepName(r, i)
 		s.Name, s.Source = strings.ToUpper(name[:1])+name[1:], phrase.Source(r, s.Line)
-		s.Checks = o.number(s.Number+".", s.Assertions, s.Moments)
+		s.Checks = o.numberChecks(s.Number+".", s.Assertions, s.Moments)
 		for _, c := range s.Checks {
 			c.Step = s.Name
 		}
 		o.StepRows = append(o.StepRows, s)
 	}
-	o.Checks = o.number("", r.Assertions, r.Moments)
+	o.Checks = o.numberChecks("", r.Assertions, r.Moments)
 	return o
 }
 
-func (o *outcome) number(prefix string, results []schema.Result, moments []schema.Moment) []*check {
+func (o *outcome) numberChecks(prefix string, results []schema.Result, moments []schema.Moment) []*check {
 	checks := make([]*check, len(results))
 	for i := range results {
 		res := &results[i]

@@ -39,18 +39,19 @@ type tag struct {
 
 type link struct{ ID, Text string }
 
-// A drawing is the outlines of a whole page, by their place.
-type drawing struct {
+// An outliner draws the outlines on all the pictures of a report. Checks that point at
+// the same rectangle share one outline.
+type outliner struct {
 	figures  map[string]*figure
 	outlines map[schema.Place]*outline
 }
 
 func drawOutlines(checks []*check, figures map[string]*figure) {
-	d := drawing{figures, map[schema.Place]*outline{}}
+	d := outliner{figures, map[schema.Place]*outline{}}
 	for _, c := range worstFirst(checks) {
-		d.draw(c)
-		d.compare(c)
-		d.list(c)
+		d.outlineMatches(c)
+		d.addComparison(c)
+		d.addFindings(c)
 	}
 }
 
@@ -62,20 +63,20 @@ func worstFirst(checks []*check) []*check {
 	})
 }
 
-// draw outlines c's matches, the seen ones first, and links c to the first.
-func (d drawing) draw(c *check) {
+// outlineMatches outlines c's matches, the seen ones first, and links c to the first.
+func (d outliner) outlineMatches(c *check) {
 	placed, masked := 0, false
 	for _, seen := range []bool{true, false} {
 		for i := range c.Observation.Matches {
 			m := &c.Observation.Matches[i]
 			masked = masked || m.Masked
-			if m.Seen != seen || !d.shows(m.Place) {
+			if m.Seen != seen || !d.isPictured(m.Place) {
 				continue
 			}
 			if placed++; placed > outlinesPerCheck {
 				continue
 			}
-			o := d.at(*m.Place)
+			o := d.outlineAt(*m.Place)
 			o.add(tag{c.Number, c.Status}, seen)
 			if c.Link == nil {
 				c.Link = &link{o.ID, linkText(m)}
@@ -106,18 +107,19 @@ func linkText(m *schema.Match) string {
 	}
 }
 
-func (d drawing) shows(p *schema.Place) bool {
+func (d outliner) isPictured(p *schema.Place) bool {
 	return p != nil && d.figures[p.Picture] != nil && !d.clip(*p).Empty()
 }
 
 // clip returns the part of p that is in its picture. A place of no size counts as a dot.
-func (d drawing) clip(p schema.Place) image.Rectangle {
+func (d outliner) clip(p schema.Place) image.Rectangle {
 	f := d.figures[p.Picture]
 	box := image.Rect(p.X, p.Y, p.X+max(p.Width, 1), p.Y+max(p.Height, 1))
 	return box.Intersect(image.Rect(0, 0, f.Width, f.Height))
 }
 
-func (d drawing) at(p schema.Place) *outline {
+// outlineAt returns the outline of a place, which it creates on first use.
+func (d outliner) outlineAt(p schema.Place) *outline {
 	if o := d.outlines[p]; o != nil {
 		return o
 	}

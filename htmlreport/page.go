@@ -13,8 +13,8 @@ import (
 	"browserproof/schema"
 )
 
-// reasonsShown keeps the explanation of a failure on the first screen.
-const reasonsShown = 4
+// maxReasons keeps the explanation of a failure on the first screen.
+const maxReasons = 4
 
 // A page is all that report.html shows.
 type page struct {
@@ -41,7 +41,7 @@ func newPage(r *schema.Report, files map[string][]byte, out io.Writer) (*page, e
 	if len(reasons) == 0 && p.FailedStep() == nil && r.Error == "" {
 		reasons = p.with(schema.StatusUnchecked)
 	}
-	p.Reasons = reasons[:min(len(reasons), reasonsShown)]
+	p.Reasons = reasons[:min(len(reasons), maxReasons)]
 	p.MoreReasons = len(reasons) - len(p.Reasons)
 	if len(r.Spec) > 0 {
 		var spec bytes.Buffer

@@ -15,14 +15,16 @@ type replay struct {
 	Entries []*entry
 }
 
-// A frame is a still of the window. One that the page already holds, as Twin, is not embedded again.
+// A frame is a picture of the window during the run. If the report already has the
+// same picture, Twin points to it, and it is not embedded again.
 type frame struct {
 	*figure
 	Number int
 	Twin   *figure
 }
 
-// An entry is an event with the frame in force at its moment, which is nil before the first.
+// An entry is one event of the replay, with the latest frame at that time. Frame is
+// nil before the first one.
 type entry struct {
 	schema.Event
 	Frame *frame

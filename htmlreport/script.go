@@ -13,7 +13,8 @@ import (
 //go:embed controls.js
 var controlsSource string
 
-// A script is the only one that a page's content policy lets run, by its Hash.
+// A script is the one script that the report's content security policy allows. The
+// policy names it by its Hash.
 type script struct {
 	Source template.JS
 	Hash   string

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	_ "embed"
 	"fmt"
 	"io"
 	"os"
@@ -8,8 +9,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	_ "embed"
 
 	"browserproof/internal/leaf/limits"
 	"browserproof/schema/internal/pattern"

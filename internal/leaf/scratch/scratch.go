@@ -24,14 +24,14 @@ type Folder struct {
 
 // New makes a folder, and removes those whose process has ended.
 func New() (*Folder, error) {
-	sweep()
-	// Another process's sweep may take a new folder before it is locked.
+	removeAbandoned()
+	// Another process may remove a new folder as abandoned before we have locked it.
 	for range 10 {
 		path, err := os.MkdirTemp("", prefix)
 		if err != nil {
 			return nil, fmt.Errorf("cannot make a temporary folder: %w\nset TMPDIR to a folder that you can write to", err)
 		}
-		f, err := claim(path)
+		f, err := tryLock(path)
 		if f != nil || err != nil && !errors.Is(err, os.ErrNotExist) {
 			return f, err
 		}
@@ -39,10 +39,10 @@ func New() (*Folder, error) {
 	return nil, errors.New("something keeps removing new folders from " + os.TempDir())
 }
 
-// claim returns nil if another process has the folder.
-func claim(path string) (*Folder, error) {
+// tryLock locks a folder. It returns nil if another process holds the lock.
+func tryLock(path string) (*Folder, error) {
 	lock := flock.New(path, flock.SetFlag(os.O_RDONLY))
-	if runtime.GOOS == "windows" { // which locks only files
+	if runtime.GOOS == "windows" { // Windows can lock a file, but not a folder.
 		lock = flock.New(filepath.Join(path, "lock"))
 	}
 	if ok, err := lock.TryLock(); !ok {
@@ -54,13 +54,13 @@ func claim(path string) (*Folder, error) {
 	return &Folder{path, lock}, nil
 }
 
-func sweep() {
+func removeAbandoned() {
 	entries, _ := os.ReadDir(os.TempDir())
 	for _, entry := range entries {
 		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), prefix) {
 			continue
 		}
-		if f, _ := claim(filepath.Join(os.TempDir(), entry.Name())); f != nil {
+		if f, _ := tryLock(filepath.Join(os.TempDir(), entry.Name())); f != nil {
 			f.Remove()
 		}
 	}

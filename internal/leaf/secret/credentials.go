@@ -8,9 +8,9 @@ import (
 	"sync"
 )
 
-// inAddress finds, as its last group that matched, a credential in an address:
+// addressCredential finds, as its last group that matched, a credential in an address:
 // a password or a lone token before the @, or a parameter whose name says so.
-var inAddress = sync.OnceValue(func() *regexp.Regexp {
+var addressCredential = sync.OnceValue(func() *regexp.Regexp {
 	const value = `[^&#\s"'<>]`
 	return regexp.MustCompile(`(?i)://[^/\s:@"]*:([^/\s"]+)@|://([^/\s:@"]{12,})@` +
 		`|[?&#;](?:[\w.-]*(?:token|secret|password|passwd|api[_-]?key|signature|credential|session_?id)|pwd|pass|sig|jwt|auth)=(` + value + `+)` +
@@ -22,7 +22,7 @@ func credentials(text string) (places [][]int) {
 	if !strings.ContainsAny(text, "@=") {
 		return nil
 	}
-	for _, groups := range inAddress().FindAllStringSubmatchIndex(text, -1) {
+	for _, groups := range addressCredential().FindAllStringSubmatchIndex(text, -1) {
 		for i := 2; i < len(groups); i += 2 {
 			if groups[i] >= 0 && !strings.HasPrefix(text[groups[i]:], "${") {
 				places = append(places, groups[i:i+2])

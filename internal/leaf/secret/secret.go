@@ -14,11 +14,12 @@ import (
 const Mark = "[secret]"
 
 const (
-	// hunted is the length from which a value that only may be a secret, such
-	// as a cookie's, is looked for elsewhere. Shorter ones are settings like "dark".
-	hunted = 12
-	// fragment is the length from which a part of a secret is taken out where a text was cut.
-	fragment = 6
+	// minLikelyLength is how long a value that only may be a secret, such as a
+	// cookie's, must be to be treated as one. Shorter ones are settings like "dark".
+	minLikelyLength = 12
+	// minFragmentLength is how much of a secret must be left at the edge of a
+	// shortened text for it to be removed.
+	minFragmentLength = 6
 )
 
 // A Set is the secrets known so far. The zero value is empty, and several goroutines may use it.
@@ -42,8 +43,8 @@ func (s *Set) Add(values ...string) {
 	}
 }
 
-// AddTyped adds what password fields hold. A field may be read while someone
-// types, so a value replaces the earlier ones of this kind that it continues.
+// AddTyped adds the values of password fields. A field may be read while someone is
+// still typing, so a value replaces any earlier typed value that is its prefix.
 func (s *Set) AddTyped(values ...string) {
 	for _, value := range values {
 		s.mu.Lock()
@@ -58,9 +59,10 @@ func (s *Set) AddTyped(values ...string) {
 	}
 }
 
-// AddLikely adds those of values that are long enough to be looked for.
+// AddLikely adds values that only may be secrets, such as those of cookies. It ignores
+// short ones.
 func (s *Set) AddLikely(values ...string) {
-	s.Add(slices.DeleteFunc(slices.Clone(values), func(v string) bool { return len(v) < hunted })...)
+	s.Add(slices.DeleteFunc(slices.Clone(values), func(v string) bool { return len(v) < minLikelyLength })...)
 }
 
 // Holds reports whether text is a secret, or has a long one in it.
@@ -68,7 +70,7 @@ func (s *Set) Holds(text string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.ContainsFunc(s.values, func(value string) bool {
-		return strings.TrimSpace(text) == value || len(value) >= hunted && strings.Contains(text, value)
+		return strings.TrimSpace(text) == value || len(value) >= minLikelyLength && strings.Contains(text, value)
 	})
 }
 
@@ -110,7 +112,7 @@ func (s *Set) Places(text string) [][]int {
 			continue
 		}
 		for _, at := range pattern.FindAllStringIndex(text, -1) {
-			// A very short secret is part of every other word.
+			// A very short secret would match inside ordinary words, so it must stand alone.
 			if len(values[i]) >= 4 || standsAlone(text, at[0], at[1]) {
 				places = append(places, at)
 			}
@@ -165,7 +167,7 @@ func (s *Set) RedactExcerpt(text string) string {
 				end--
 			}
 			for _, at := range [][]int{{start, cut[0]}, {cut[1], end}} {
-				if at[1]-at[0] >= fragment {
+				if at[1]-at[0] >= minFragmentLength {
 					places = append(places, at)
 				}
 			}

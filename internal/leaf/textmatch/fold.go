@@ -17,21 +17,21 @@ func Fold(s string) string {
 	return strings.TrimSpace(fold(s, nil))
 }
 
-// A stretch is a part of a text, in UTF-16 units as the browser counts.
-type stretch struct{ start, end int }
+// A textRange is a part of a text, in UTF-16 units as the browser counts.
+type textRange struct{ start, end int }
 
 // fold is Fold without trimming. If origins is not nil, it gets for each byte
-// of the result the stretch of s that the byte came from.
-func fold(s string, origins *[]stretch) string {
+// of the result the range of s that the byte came from.
+func fold(s string, origins *[]textRange) string {
 	if origins == nil && isFolded(s) {
 		return s
 	}
 	out := make([]byte, 0, len(s))
-	var at stretch
+	var at textRange
 	for s != "" {
 		cluster := s[:clusterLen(s)]
 		s = s[len(cluster):]
-		at = stretch{at.end, at.end + utf16Len(cluster)}
+		at = textRange{at.end, at.end + utf16Len(cluster)}
 		if len(cluster) > 1 {
 			cluster = norm.NFC.String(strings.Map(dropInvisible, cluster))
 		}

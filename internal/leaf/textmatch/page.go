@@ -50,13 +50,16 @@ type Page struct {
 	readings []reading
 }
 
+// A reading is one way to join a page's segments into a single text: as drawn or as
+// in the source, with or without hidden text, and in the shown or the written case.
 type reading struct {
 	text  string
 	parts []part
 	shown bool
 }
 
-// A part is where a segment's folded text starts in a reading, less the bytes skipped at its start.
+// A part records where a segment's folded text starts in a reading. skipped counts the
+// bytes of leading space that were dropped from it.
 type part struct{ segment, at, skipped int }
 
 // NewPage prepares segments for searching.
@@ -116,12 +119,12 @@ func read(segments []Segment, shown bool, joinOf func(Segment) (Join, bool)) rea
 // more. With whole, the page is one text: Equals, ^ and $ refer to all of it
 // and not to one block.
 func (p *Page) Find(pattern Pattern, whole bool, limit int) (found []Occurrence, more bool) {
-	re, err := pattern.Folded().overBlocks()
+	re, err := pattern.Folded().compileForPage()
 	if err != nil {
 		return nil, false
 	}
 	known := map[[2]Span]bool{}
-	origins := map[origin][]stretch{}
+	origins := map[origin][]textRange{}
 	for _, r := range p.readings {
 		text := r.text
 		if whole {
@@ -149,7 +152,7 @@ type origin struct {
 }
 
 // spans maps a match in a reading back to its segments, leaving out bare spaces.
-func (p *Page) spans(r reading, start, end int, cache map[origin][]stretch) (spans []Span) {
+func (p *Page) spans(r reading, start, end int, cache map[origin][]textRange) (spans []Span) {
 	first := max(0, sort.Search(len(r.parts), func(i int) bool { return r.parts[i].at > start })-1)
 	for _, part := range r.parts[first:] {
 		if part.at >= end {

@@ -82,9 +82,9 @@ func (p Pattern) expression() string {
 	return expr
 }
 
-// overBlocks compiles p for a text that has a line break between blocks: a
+// compileForPage compiles p for a text that has a line break between blocks: a
 // space in p also matches one, and ^ and $ are the ends of a block.
-func (p Pattern) overBlocks() (*regexp.Regexp, error) {
+func (p Pattern) compileForPage() (*regexp.Regexp, error) {
 	tree, err := syntax.Parse("(?m)"+p.expression(), syntax.Perl)
 	if err != nil {
 		return nil, err

@@ -45,7 +45,7 @@ func Nearest(text, want string) string {
 		// A long window moves in long strides, or the time would grow with the product of the two lengths.
 		for i := 0; i < len(words); i += max(2, width/8) {
 			window := strings.Join(words[i:min(i+width, len(words))], " ")
-			if score := likeness(wanted, window); score > bestScore {
+			if score := similarity(wanted, window); score > bestScore {
 				best, bestScore = window, score
 			}
 		}
@@ -66,8 +66,9 @@ func pairs(s string) map[pair]int {
 	return set
 }
 
-// likeness is the share of wanted letter pairs that s has, a little less for a longer s.
-func likeness(wanted map[pair]int, s string) float64 {
+// similarity is the share of the wanted letter pairs that s has. It is a little lower
+// for a longer s.
+func similarity(wanted map[pair]int, s string) float64 {
 	found := make([]bool, len(wanted))
 	hits, length, last := 0, 0, ' '
 	for _, r := range s {

@@ -28,35 +28,35 @@ type Difference struct {
 func Compare(a, b *image.RGBA, threshold float64, allowed int) *Difference {
 	d := &Difference{size: a.Rect.Size(), AllMasked: true}
 	d.changed = make([]bool, d.size.X*d.size.Y)
-	bands := make([]band, runtime.GOMAXPROCS(0))
+	workers := make([]worker, runtime.GOMAXPROCS(0))
 	var wg sync.WaitGroup
-	for i := range bands {
-		bands[i] = band{a: a, b: b, changed: d.changed, tolerance: int(threshold * 255), plenty: min(allowed, len(d.changed)) + 200}
-		// Stripes share out the work wherever the changes are.
+	for i := range workers {
+		workers[i] = worker{a: a, b: b, changed: d.changed, tolerance: int(threshold * 255), searchLimit: min(allowed, len(d.changed)) + 200}
+		// The workers take interleaved stripes, so that changes in one area keep all of them busy.
 		wg.Go(func() {
-			for top := i * stripe; top < d.size.Y; top += len(bands) * stripe {
-				bands[i].scan(top, min(top+stripe, d.size.Y))
+			for top := i * stripeHeight; top < d.size.Y; top += len(workers) * stripeHeight {
+				workers[i].scan(top, min(top+stripeHeight, d.size.Y))
 			}
 		})
 	}
 	wg.Wait()
-	for _, b := range bands {
+	for _, b := range workers {
 		d.Pixels, d.AllMasked = d.Pixels+b.pixels, d.AllMasked && !b.compared
 	}
 	return d
 }
 
-const stripe = 64
+const stripeHeight = 64
 
-// A band is one goroutine's share of a comparison.
-type band struct {
+// A worker compares one goroutine's share of the rows.
+type worker struct {
 	a, b      *image.RGBA
 	changed   []bool
 	tolerance int
-	// plenty is the count in one stripe from which no shift is looked for.
-	plenty   int
-	pixels   int
-	compared bool
+	// searchLimit is how many pixels of one stripe may differ before we stop looking for shifts there.
+	searchLimit int
+	pixels      int
+	compared    bool
 	// lastShift is the shift that last explained a pixel, which most likely explains the next.
 	lastShift image.Point
 }
@@ -70,8 +70,8 @@ func distance(p, q []uint8) int {
 	return max(r, -r, g, -g, b, -b)
 }
 
-func (b *band) scan(top, bottom int) {
-	width, enough := b.a.Rect.Dx(), b.pixels+b.plenty
+func (b *worker) scan(top, bottom int) {
+	width, enough := b.a.Rect.Dx(), b.pixels+b.searchLimit
 	for y := top; y < bottom; y++ {
 		first, second := b.a.Pix[y*b.a.Stride:][:4*width], b.b.Pix[y*b.b.Stride:][:4*width]
 		if b.compared && bytes.Equal(first, second) {
@@ -91,32 +91,35 @@ func (b *band) scan(top, bottom int) {
 	}
 }
 
-// differs decides a pixel whose two colours are gap apart.
-func (b *band) differs(x, y, gap int, hasty bool) bool {
-	if hasty && gap > b.tolerance {
+// differs reports whether a pixel counts as changed. gap is the distance between its
+// two colours.
+func (b *worker) differs(x, y, gap int, skipShifts bool) bool {
+	if skipShifts && gap > b.tolerance {
 		return true
 	}
-	// An even area has no edge that rasterising could blur, so there a smaller change shows.
-	if even(b.a, x, y) && even(b.b, x, y) {
+	// A flat area has no edge that anti-aliasing could blur, so even a small change there is real.
+	if isFlat(b.a, x, y) && isFlat(b.b, x, y) {
 		return b.tolerance < 255
 	}
 	if gap <= b.tolerance {
 		return false
 	}
-	if !b.withinReach(b.a, b.b, x, y) || !b.withinReach(b.b, b.a, x, y) {
+	if !b.couldBeShifted(b.a, b.b, x, y) || !b.couldBeShifted(b.b, b.a, x, y) {
 		return true
 	}
-	snapped := b.snapped(b.a, b.b, x, y, 1) && b.snapped(b.b, b.a, x, y, -1)
-	return !snapped && !b.slid(x, y)
+	snapped := b.movedOnePixel(b.a, b.b, x, y, 1) && b.movedOnePixel(b.b, b.a, x, y, -1)
+	return !snapped && !b.movedFraction(x, y)
 }
 
-// at clamps to the picture's edge.
+// at returns the colour of a pixel, or of the nearest one if x and y are outside the
+// picture.
 func at(img *image.RGBA, x, y int) []uint8 {
 	x, y = min(max(x, 0), img.Rect.Max.X-1), min(max(y, 0), img.Rect.Max.Y-1)
 	return img.Pix[y*img.Stride+4*x:][:3]
 }
 
-func even(img *image.RGBA, x, y int) bool {
+// isFlat reports whether a pixel lies in an area of one colour.
+func isFlat(img *image.RGBA, x, y int) bool {
 	p := at(img, x, y)
 	for _, d := range [4]image.Point{{-1, -1}, {1, 1}, {1, -1}, {-1, 1}} {
 		if distance(p, at(img, x+d.X, y+d.Y)) > 1 {
@@ -126,9 +129,11 @@ func even(img *image.RGBA, x, y int) bool {
 	return true
 }
 
-// withinReach is a quick test that no shift can fail: spreading a thin line
-// over two pixels leaves it at least a third of its strength.
-func (b *band) withinReach(from, to *image.RGBA, x, y int) bool {
+// couldBeShifted is a quick test before the search for a shift: the pixel's colour
+// must be near those of its neighbours in the other picture. The margin is wide,
+// because a thin line that is spread over two pixels may keep only a third of its
+// contrast.
+func (b *worker) couldBeShifted(from, to *image.RGBA, x, y int) bool {
 	p := at(from, x, y)
 	low, high := [3]int{255, 255, 255}, [3]int{}
 	for dy := -1; dy <= 1; dy++ {
@@ -149,9 +154,10 @@ func (b *band) withinReach(from, to *image.RGBA, x, y int) bool {
 
 var shifts = []image.Point{{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, -1}, {1, -1}, {-1, 1}}
 
-// snapped reports whether a strip through the pixel, as tall as a letter, is
-// found whole one pixel away. Glyphs and boxes snap to pixels each by itself.
-func (b *band) snapped(from, to *image.RGBA, x, y, sign int) bool {
+// movedOnePixel reports whether a strip through the pixel, as tall as a letter, is
+// found one pixel away in the other picture. The browser rounds each glyph and box to
+// whole pixels separately, so neighbours may move differently.
+func (b *worker) movedOnePixel(from, to *image.RGBA, x, y, sign int) bool {
 	fits := func(shift image.Point) bool {
 		for _, top := range [3]int{y - 5, y - 10, y} {
 			for _, left := range [2]int{x - 1, x} {
@@ -174,7 +180,7 @@ func (b *band) snapped(from, to *image.RGBA, x, y, sign int) bool {
 	return false
 }
 
-func (b *band) stripFits(from, to *image.RGBA, left, top int, shift image.Point) bool {
+func (b *worker) stripFits(from, to *image.RGBA, left, top int, shift image.Point) bool {
 	for y := top; y <= top+10; y++ {
 		for x := left; x <= left+1; x++ {
 			if p, q := at(from, x, y), at(to, x+shift.X, y+shift.Y); distance(p, q) > b.tolerance && !isMask(p) && !isMask(q) {

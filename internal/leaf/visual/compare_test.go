@@ -158,8 +158,8 @@ func TestHasteChangesNoVerdict(t *testing.T) {
 		draw.Draw(b, image.Rect(x, y, x+2, y+12), image.Black, image.Point{}, draw.Src)
 	}
 	exact := Compare(a, b, DefaultThreshold, math.MaxInt).Pixels
-	if hasty := Compare(a, b, DefaultThreshold, 0).Pixels; hasty <= exact {
-		t.Fatalf("%d pixels in haste, and %d without", hasty, exact)
+	if skipShifts := Compare(a, b, DefaultThreshold, 0).Pixels; skipShifts <= exact {
+		t.Fatalf("%d pixels in haste, and %d without", skipShifts, exact)
 	}
 	for _, allowed := range []int{exact / 4, exact - 1, exact, exact + 1} {
 		if got := Compare(a, b, DefaultThreshold, allowed).Pixels; got <= allowed != (exact <= allowed) {

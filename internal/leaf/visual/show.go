@@ -2,16 +2,16 @@ package visual
 
 import "image"
 
-// cell is how close, in pixels, two changes are when they count as one region.
-const cell = 16
+// regionGap is how close, in pixels, two changes are when they count as one region.
+const regionGap = 16
 
 // Regions returns the rectangles around clusters of changes, from the top down.
 func (d *Difference) Regions() (regions []image.Rectangle) {
-	columns, rows := d.size.X/cell+1, d.size.Y/cell+1
+	columns, rows := d.size.X/regionGap+1, d.size.Y/regionGap+1
 	cells := make([]image.Rectangle, columns*rows)
 	for i, changed := range d.changed {
 		if x, y := i%d.size.X, i/d.size.X; changed {
-			cells[y/cell*columns+x/cell] = cells[y/cell*columns+x/cell].Union(image.Rect(x, y, x+1, y+1))
+			cells[y/regionGap*columns+x/regionGap] = cells[y/regionGap*columns+x/regionGap].Union(image.Rect(x, y, x+1, y+1))
 		}
 	}
 	for start := range cells {

@@ -63,15 +63,16 @@ func (p *printer) body() {
 	p.results(indent, r.Assertions, r.Moments)
 	p.warnings()
 	if !p.onlyFailures {
-		p.custody()
+		p.provenance()
 		for _, note := range r.Notes {
 			p.entry(indent, mark{"note:", dim}, note, "")
 		}
 	}
 }
 
-// custody says who held the browser and who made the claim, unless browserproof was alone with a file.
-func (p *printer) custody() {
+// provenance says who controlled the browser and who wrote the claim. It says nothing
+// for an ordinary run of a spec file in our own browser.
+func (p *printer) provenance() {
 	r := p.report
 	if !phrase.Shared(r) {
 		return
@@ -123,7 +124,8 @@ func (p *printer) step(i int) {
 	p.results(indent+indent, s.Assertions, s.Moments)
 }
 
-// results tells the circumstances of each moment once, under its last failure.
+// results prints each result. The likely causes of failure in a tab are printed once,
+// under the last failure that was judged there.
 func (p *printer) results(margin string, results []schema.Result, moments []schema.Moment) {
 	lastFailure := map[int]int{}
 	for i := range results {

@@ -27,7 +27,7 @@ const (
 	sourceColumn = 47
 )
 
-// A mark is the product's own first word of a line.
+// A mark is the sign, such as ✓, that starts a line. It never comes from a page.
 type mark struct{ sign, colour string }
 
 var marks = map[schema.Status]mark{
@@ -37,7 +37,8 @@ var marks = map[schema.Status]mark{
 	schema.StatusSkipped:   {"–", dim},
 }
 
-// A sheet collects lines that neither a terminal nor a CI system obeys.
+// A sheet collects output lines, escaped so that no terminal or CI system takes them
+// for commands.
 type sheet struct {
 	strings.Builder
 	colour bool

@@ -10,10 +10,10 @@ import (
 	"browserproof/schema"
 )
 
-// A hint at a cause names this many troubles, each in this many characters.
+// These keep the hint under a failure short enough to read.
 const (
-	troublesNamed = 3
-	troubleLength = 160
+	maxCauses      = 3
+	maxCauseLength = 160
 )
 
 // MomentOf returns the index of the moment in which res was judged, or -1.
@@ -32,10 +32,10 @@ func Circumstances(r *schema.Report, m schema.Moment) string {
 	if m.WaitedMs >= 1000 {
 		parts = append(parts, "waited "+Duration(m.WaitedMs))
 	}
-	all := troubles(r, m)
-	named := all[:min(len(all), troublesNamed)]
+	all := likelyCauses(r, m)
+	named := all[:min(len(all), maxCauses)]
 	for _, t := range named {
-		parts = append(parts, Shorten(t, troubleLength))
+		parts = append(parts, Shorten(t, maxCauseLength))
 	}
 	if len(all) > len(named) {
 		parts = append(parts, fmt.Sprintf("%d more in the report", len(all)-len(named)))
@@ -51,8 +51,9 @@ func Shorten(s string, n int) string {
 	return s
 }
 
-// troubles lists what went wrong once each, the likeliest cause first.
-func troubles(r *schema.Report, m schema.Moment) []string {
+// likelyCauses lists what went wrong in the page, without repeats and with the likeliest
+// cause first.
+func likelyCauses(r *schema.Report, m schema.Moment) []string {
 	var list []string
 	told := map[string]bool{}
 	if m.Status >= 400 {
@@ -72,7 +73,7 @@ func troubles(r *schema.Report, m schema.Moment) []string {
 			list = append(list, "the page threw "+message)
 		case (d.Kind == "http" || d.Kind == "request") && !told[d.URL]:
 			told[d.URL] = true
-			list = append(list, naming(message, d.URL, m.URL))
+			list = append(list, withAddress(message, d.URL, m.URL))
 		}
 	}
 	seen := map[string]bool{}
@@ -96,8 +97,9 @@ func Request(q schema.Request, pageURL string) string {
 	}
 }
 
-// naming makes message name address once, in its short form.
-func naming(message, address, pageURL string) string {
+// withAddress returns message with the short form of address in it, which it appends if the
+// message does not name the address.
+func withAddress(message, address, pageURL string) string {
 	short := relative(address, pageURL)
 	if message = strings.Replace(message, address, short, 1); strings.Contains(message, short) {
 		return message

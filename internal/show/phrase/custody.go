@@ -42,7 +42,8 @@ func Claim(r *schema.Report) string {
 	}
 }
 
-// Shared reports whether anyone but browserproof had a hand in the browser or the claim.
+// Shared reports whether anyone but browserproof controlled the browser or wrote the
+// claim.
 func Shared(r *schema.Report) bool {
 	return r.ClaimFrom == "agent" || r.Browser.Reached != "" && r.Browser.Reached != "launched"
 }

@@ -11,6 +11,7 @@ import (
 	"browserproof/schema/internal/read"
 )
 
+// variable matches an escaped $${, a whole variable, or a ${ that starts none.
 var variable = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\$\$\{|\$\{(?:(env|secret):([A-Za-z_][A-Za-z0-9_]*)\})?`)
 })

@@ -2,7 +2,8 @@ package visual
 
 import "image"
 
-// The patch in which a fraction of a pixel is tried: the window that has to fit, and a margin for the shift.
+// A patch is the area around a pixel in which shifts are tried. It holds the
+// pixels that are compared, and a margin of one pixel for the shift.
 const (
 	reachX, reachY = 2, 3
 	patchW, patchH = 2*reachX + 3, 2*reachY + 3
@@ -10,8 +11,8 @@ const (
 
 type patch [patchH][patchW]int32
 
-// soften returns one channel around a pixel, blurred so that anti-aliasing no longer shows. Its values are 16 times a pixel's.
-func soften(img *image.RGBA, x, y, channel int) (soft patch) {
+// blur returns one channel around a pixel, blurred so that anti-aliasing no longer shows. Its values are 16 times a pixel's.
+func blur(img *image.RGBA, x, y, channel int) (soft patch) {
 	var across [patchH + 2][patchW]int32
 	for row := range across {
 		var line [patchW + 2]int32
@@ -30,9 +31,9 @@ func soften(img *image.RGBA, x, y, channel int) (soft patch) {
 	return soft
 }
 
-// slid reports whether the surroundings of a pixel are alike, once softened,
-// at some shift in quarters of a pixel. It looks at the channel that differs most.
-func (b *band) slid(x, y int) bool {
+// movedFraction reports whether a shift by some quarters of a pixel explains the
+// difference around a pixel. It looks only at the colour channel that differs most.
+func (b *worker) movedFraction(x, y int) bool {
 	p, q := at(b.a, x, y), at(b.b, x, y)
 	channel := 0
 	for c := range p {
@@ -40,22 +41,24 @@ func (b *band) slid(x, y int) bool {
 			channel = c
 		}
 	}
-	first, second := soften(b.a, x, y, channel), soften(b.b, x, y, channel)
+	first, second := blur(b.a, x, y, channel), blur(b.b, x, y, channel)
 	// Shifting blurs, so it matters which of the two is shifted.
-	return b.slides(&first, &second) || b.slides(&second, &first)
+	return b.findSubpixelShift(&first, &second) || b.findSubpixelShift(&second, &first)
 }
 
-// slides walks downhill from no shift, for as long as the fit improves.
-func (b *band) slides(first, second *patch) bool {
+// findSubpixelShift starts with no shift and moves a quarter of a pixel at a time, for
+// as long as the patches become more alike. It reports whether they become alike
+// enough.
+func (b *worker) findSubpixelShift(first, second *patch) bool {
 	limit := b.tolerance * 16 * 16
-	still, worst := misfit(first, second, image.Point{})
+	still, worst := differenceAt(first, second, image.Point{})
 	best, shift := still, image.Point{}
-	// Text is inked a little differently at each position, so a shift need only explain half of the difference.
+	// Text is anti-aliased a little differently at each position, so a shift need only explain half of the difference.
 	for worst > limit && (2*best > still || worst > 2*limit) {
 		from := shift
 		for _, step := range shifts {
 			if next := from.Add(step); next.In(image.Rect(-4, -4, 5, 5)) {
-				if sum, largest := misfit(first, second, next); sum < best {
+				if sum, largest := differenceAt(first, second, next); sum < best {
 					best, worst, shift = sum, largest, next
 				}
 			}
@@ -67,8 +70,8 @@ func (b *band) slides(first, second *patch) bool {
 	return true
 }
 
-// misfit returns the sum of the squared differences at a shift in quarters of a pixel, and the largest one.
-func misfit(first, second *patch, shift image.Point) (sum, worst int) {
+// differenceAt returns the sum of the squared differences at a shift in quarters of a pixel, and the largest one.
+func differenceAt(first, second *patch, shift image.Point) (sum, worst int) {
 	left, right, up, down := shift.X>>2, (shift.X+3)>>2, shift.Y>>2, (shift.Y+3)>>2
 	across, along := int32(shift.X&3), int32(shift.Y&3)
 	for y := 1; y < patchH-1; y++ {
