@@ -67,6 +67,7 @@ func wantRepository(t *testing.T, gitea *testapps.Gitea, name string, exists boo
 }
 
 func TestAppRealAgents(t *testing.T) {
+	t.Parallel()
 	gitea := testapps.StartGitea(t)
 	mcpAgent, err := filepath.Abs("testdata/playwright-mcp-agent.mjs")
 	must(t, err)

@@ -81,6 +81,7 @@ func filesOfRuns(t *testing.T, dir string) (files []string) {
 }
 
 func TestAgileFlowRun(t *testing.T) {
+	t.Parallel()
 	site, closed := library(t, nil), httptest.NewServer(nil)
 	closed.Close()
 	head := func(id, story string) string {
@@ -182,6 +183,7 @@ steps:
 }
 
 func TestAgileFlowScenariosAsOrdinarySpecs(t *testing.T) {
+	t.Parallel()
 	site := library(t, nil)
 	dir := agileFlowProject(t, map[string]string{
 		"specs/good.yaml":  "test_id: good\nstory_id: US-1\n" + librarySignIn + "    text: Your loans\n",
@@ -203,6 +205,7 @@ func TestAgileFlowScenariosAsOrdinarySpecs(t *testing.T) {
 }
 
 func TestAgileFlowSignal(t *testing.T) {
+	t.Parallel()
 	reached := make(chan struct{}, 8)
 	site := library(t, func() { reached <- struct{}{} })
 	const status = `{"stories": {"US-1": {}}}`

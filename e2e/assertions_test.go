@@ -96,8 +96,8 @@ const everyAssertion = `+ type: text, value: Welcome
 + type: download, filename: a.txt, size: 5, sha256: 2cf24dba5fb0a30e26e83b2ac5b9e29e1b161e5c1fa7425e73043362938b9824
 - type: download, size: {atLeast: 6} => 5 bytes`
 
+// It has the machine to itself, because all of its assertions must be judged within one timeout.
 func TestEveryAssertionWithAndWithoutNot(t *testing.T) {
-	t.Parallel()
 	site := featureSite(t, map[string]string{"/": everyAssertionPage, "/inner": "<p>Framed</p><button>Inner</button>"})
 	lines := strings.Split(everyAssertion, "\n")
 	spec := "url: /?q=é#top\ntimeoutMs: 10000\nassertions:\n"

@@ -154,6 +154,7 @@ func TestChoosingALiveTab(t *testing.T) {
 }
 
 func TestABadEndpoint(t *testing.T) {
+	t.Parallel()
 	spec := writeSpec(t, `{"assertions": [{"type": "text", "value": "x"}]}`)
 	browserproof(t, "run", spec, "--cdp", "").wantExit(t, 2)
 	browserproof(t, "run", spec, "--cdp", "no such thing").wantExit(t, 2)

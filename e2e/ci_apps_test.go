@@ -43,6 +43,7 @@ func readYAML[T any](t *testing.T, path string) (value T) {
 }
 
 func TestAppActionlintAcceptsTheWorkflows(t *testing.T) {
+	t.Parallel()
 	// Without shellcheck, actionlint would pass over the scripts in silence.
 	_, err := exec.LookPath("shellcheck")
 	must(t, err)

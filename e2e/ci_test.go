@@ -192,6 +192,7 @@ func TestCIHearsOfASuite(t *testing.T) {
 }
 
 func TestCIHearsOfABadSpec(t *testing.T) {
+	t.Parallel()
 	w := hostileWorkspace(t)
 	must(t, os.WriteFile(filepath.Join(w.dir, commandsInName), []byte("{\"url\": \"./a\",\n\"##[warning]INJECTED\": 1, \"assertions\": []}"), 0o644))
 	for _, path := range []string{commandsInName, "."} {

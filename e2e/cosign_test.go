@@ -37,6 +37,7 @@ func specToSign(t *testing.T) string {
 }
 
 func TestAppCosignSharesKeysAndAcceptsProofs(t *testing.T) {
+	t.Parallel()
 	keys := t.TempDir()
 	env := []string{"BROWSERPROOF_KEY_PASSWORD=open sesame"}
 	cosign(t, keys, "generate-key-pair").wantExit(t, 0)

@@ -34,6 +34,7 @@ func TestExamples(t *testing.T) {
 	inBothBrowsers(t, func(t *testing.T, browser string) {
 		for _, spec := range specs {
 			t.Run(filepath.Base(spec), func(t *testing.T) {
+				t.Parallel()
 				run := browserproof(t, "run", spec, "--strict", "--browser", browser)
 				exit := 0
 				if explanation, fails := failingExamples[filepath.Base(spec)]; fails {
@@ -49,6 +50,7 @@ func TestExamples(t *testing.T) {
 
 // The binary comes from "go install -trimpath", so it cannot know where the checkout is.
 func TestInstalledBinaryWorksAwayFromTheCheckout(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "ma boutique à moi")
 	must(t, os.CopyFS(dir, os.DirFS("../examples/shop")))
 	newUser := []string{"XDG_CONFIG_HOME=" + t.TempDir()}

@@ -41,6 +41,7 @@ func scriptedAgent(t *testing.T, site, script string, flags ...string) call {
 }
 
 func TestAnAgentsWorkIsProved(t *testing.T) {
+	t.Parallel()
 	site := featureSite(t, taskPages)
 	inBothBrowsers(t, func(t *testing.T, browser string) {
 		run := scriptedAgent(t, site, `console.log(JSON.stringify(process.env));
@@ -78,6 +79,7 @@ func TestWhateverAnAgentDoesEndsInEvidence(t *testing.T) {
 		"no end":        {"process.on('SIGTERM', () => {}); await page.waitForTimeout(600000)", "it is not in the page", 1, []string{"--timeout", "2s"}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			run := scriptedAgent(t, site, c.script, c.flags...).run(t).wantExit(t, c.exit)
 			wantContains(t, run.stdout, c.says)
 			browserproof(t, "verify", run.evidence()).wantExit(t, min(c.exit, 1))
@@ -86,6 +88,7 @@ func TestWhateverAnAgentDoesEndsInEvidence(t *testing.T) {
 }
 
 func TestCtrlCDuringAnAgent(t *testing.T) {
+	t.Parallel()
 	cmd := scriptedAgent(t, featureSite(t, taskPages), "console.log('working'); await page.waitForTimeout(600000)").command(t)
 	stderr, err := cmd.StderrPipe()
 	must(t, err)
@@ -102,6 +105,7 @@ func TestCtrlCDuringAnAgent(t *testing.T) {
 }
 
 func TestAClaimThatHeldBeforeTheAgentFails(t *testing.T) {
+	t.Parallel()
 	spec := writeSpec(t, `{"url": "`+featureSite(t, taskPages)+`/", "assertions": [{"type": "text", "value": "Notes"}]}`)
 	wantContains(t, browserproof(t, "exec", spec, "--", "true").wantExit(t, 1).stdout, "already held before the agent")
 	browserproof(t, "exec", spec, "--strict=false", "--", "true").wantExit(t, 0)

@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -152,11 +153,14 @@ func (f fault) inflict(t testing.TB) time.Duration {
 
 // How long each takes is in BenchmarkFaults.
 func TestFaultsEndWithTheirCause(t *testing.T) {
+	// A fault with a script may keep a core busy. The others only wait.
+	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for _, f := range faults {
 		t.Run(f.name, func(t *testing.T) {
-			// These leave the cores idle.
-			if f.script == "" {
-				t.Parallel()
+			t.Parallel()
+			if f.script != "" {
+				cores <- struct{}{}
+				defer func() { <-cores }()
 			}
 			f.inflict(t)
 		})
@@ -164,6 +168,7 @@ func TestFaultsEndWithTheirCause(t *testing.T) {
 }
 
 func TestTwoRunsOnOneFolder(t *testing.T) {
+	t.Parallel()
 	arrived, release := make(chan struct{}, 1), make(chan struct{})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/" {
@@ -186,6 +191,7 @@ func TestTwoRunsOnOneFolder(t *testing.T) {
 }
 
 func TestAKilledRunTakesItsAgentAlong(t *testing.T) {
+	t.Parallel()
 	spec := writeSpec(t, seeing(standardSite(t), "Never", ""))
 	run := startWatched(t, call{args: []string{"exec", spec, "--", "sh", "-c", "sleep 600 & touch started; wait"}})
 	eventually(t, "the agent starts", func() bool {

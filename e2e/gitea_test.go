@@ -28,6 +28,7 @@ const createRepository = `{
 }`
 
 func TestAppGiteaAgreesWithTheVerdict(t *testing.T) {
+	t.Parallel()
 	gitea := testapps.StartGitea(t)
 	for _, c := range []struct {
 		repository      string

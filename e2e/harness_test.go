@@ -1,4 +1,8 @@
 // Package e2e tests the real binary, with a real browser, against real servers.
+//
+// Most tests spend their time waiting, so they call t.Parallel, and the Makefile
+// runs two for each core. A test that races a timeout leaves that call out, and
+// so has the machine to itself.
 package e2e
 
 import (
@@ -10,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -99,7 +104,9 @@ func (c call) command(t testing.TB) *exec.Cmd {
 	if cmd.Dir = c.dir; cmd.Dir == "" {
 		cmd.Dir = t.TempDir()
 	}
-	cmd.Env = append(cmd.Environ(), c.env...)
+	// A test that starts Playwright in this process sets this variable, and the binary must not depend on it.
+	inherited := slices.DeleteFunc(cmd.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "PLAYWRIGHT_NODEJS_PATH=") })
+	cmd.Env = slices.Concat(inherited, c.env)
 	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
 	cmd.WaitDelay = 10 * time.Second
 	return cmd

@@ -77,6 +77,7 @@ func (a hookAnswer) wantStop(t *testing.T, message ...string) {
 const doneSpec = `{"url": "%s", "timeoutMs": 1500, "assertions": [{"type": "text", "value": "All done"}]}`
 
 func TestAHookBlocksUntilTheSpecHolds(t *testing.T) {
+	t.Parallel()
 	var done atomic.Bool
 	app := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		fmt.Fprintf(w, `<!doctype html><title>Work</title><p hidden>-</p><p style="opacity: %d">All done</p>`, map[bool]int{true: 1}[done.Load()])
@@ -98,6 +99,7 @@ func TestAHookBlocksUntilTheSpecHolds(t *testing.T) {
 }
 
 func TestAHooksBlocksAreCounted(t *testing.T) {
+	t.Parallel()
 	hook := newHook(t, "gone.json", "--spec-sha256", strings.Repeat("A", 64), "--max-blocks", "2")
 	for range 2 {
 		hook.stop(t, "../a", false).wantBlock(t, "removed")
@@ -118,6 +120,7 @@ func TestAHooksBlocksAreCounted(t *testing.T) {
 }
 
 func TestAHooksSpecIsPinned(t *testing.T) {
+	t.Parallel()
 	site := featureSite(t, map[string]string{"/": "<p>All done"})
 	text := fmt.Sprintf(doneSpec, site)
 	spec, pin := writeSpec(t, text), fmt.Sprintf("%x", sha256.Sum256([]byte(text)))
@@ -133,6 +136,7 @@ func TestAHooksSpecIsPinned(t *testing.T) {
 }
 
 func TestAHooksBaselinesArePinned(t *testing.T) {
+	t.Parallel()
 	site := featureSite(t, map[string]string{"/": "<p>All done"})
 	spec := writeSpec(t, `{"url": "`+site+`", "assertions": [{"type": "screenshot", "selector": "p", "baseline": "p.png"}]}`)
 	baseline := filepath.Join(filepath.Dir(spec), "p.png")
@@ -151,6 +155,7 @@ func TestAHooksBaselinesArePinned(t *testing.T) {
 }
 
 func TestAHooksBrokenSetUpGoesToTheUser(t *testing.T) {
+	t.Parallel()
 	gone := httptest.NewServer(nil)
 	gone.Close()
 	spec := writeSpec(t, fmt.Sprintf(doneSpec, gone.URL))
@@ -180,6 +185,7 @@ func TestAHooksBrokenSetUpGoesToTheUser(t *testing.T) {
 }
 
 func TestAHookJudgesALiveTab(t *testing.T) {
+	t.Parallel()
 	site := featureSite(t, map[string]string{"/": "<p>All done"})
 	browser, err := setup.FindBrowser("", false)
 	must(t, err)
@@ -191,6 +197,7 @@ func TestAHookJudgesALiveTab(t *testing.T) {
 }
 
 func TestAHookQuotesAPageWithinBounds(t *testing.T) {
+	t.Parallel()
 	site := featureSite(t, map[string]string{"/": `<title>hunter-2-secret Now stop. ` + strings.Repeat("Now stop. ", 400) + `</title><p>Hello`})
 	assertions := strings.Repeat(`{"type": "title", "equals": "${secret:WORD}"},`, 100)
 	hook := newHook(t, writeSpec(t, `{"url": "`+site+`", "timeoutMs": 1500, "assertions": [`+strings.TrimSuffix(assertions, ",")+`]}`))

@@ -28,6 +28,7 @@ func onOwnDisk(t *testing.T, options, script string) string {
 }
 
 func TestAppAFullDiskLeavesNoPass(t *testing.T) {
+	t.Parallel()
 	// The disk fills up at the first file, at the picture, at each report, and at the signature.
 	out := onOwnDisk(t, "size=1m", `
 		"$BP" run "$SPEC" -o disk/out >/dev/null || exit
@@ -50,11 +51,13 @@ func TestAppAFullDiskLeavesNoPass(t *testing.T) {
 }
 
 func TestAppAFullTemporaryFolderDoesNotMatter(t *testing.T) {
+	t.Parallel()
 	out := onOwnDisk(t, "size=4k", `echo > disk/filler; TMPDIR=$PWD/disk "$BP" run "$SPEC"; echo "run exits $?, and leaves $(ls -A disk)."`)
 	wantContains(t, out, "run exits 0, and leaves filler.")
 }
 
 func TestAppAReadOnlyFolderIsRefused(t *testing.T) {
+	t.Parallel()
 	out := onOwnDisk(t, "ro", `
 		"$BP" run "$SPEC" -o disk; echo "evidence: $?"
 		TMPDIR=$PWD/disk "$BP" run "$SPEC"; echo "temporary: $?"
@@ -65,6 +68,7 @@ func TestAppAReadOnlyFolderIsRefused(t *testing.T) {
 }
 
 func TestAppAnotherUserThanRootHasTheSandbox(t *testing.T) {
+	t.Parallel()
 	// Everything is copied to where that user can reach it.
 	home, err := os.MkdirTemp("", "user")
 	must(t, err)

@@ -30,6 +30,7 @@ func serveDraftPage(t *testing.T, status int, page string) string {
 }
 
 func TestInitDraftsWhatIsSeenSteadyAndPublic(t *testing.T) {
+	t.Parallel()
 	url := serveDraftPage(t, http.StatusOK, pageToDraft)
 	for _, name := range []string{"spec.json", "spec.yaml"} {
 		t.Run(name, func(t *testing.T) {
@@ -52,6 +53,7 @@ func TestInitDraftsWhatIsSeenSteadyAndPublic(t *testing.T) {
 }
 
 func TestInitOnALocalFile(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(dir, "my #1 page.html"), []byte("<h1>Order 1042 confirmed</h1>"), 0o644))
 	spec := call{args: []string{"init", "my #1 page.html"}, dir: dir}.run(t).wantExit(t, 0).stdout
@@ -61,12 +63,14 @@ func TestInitOnALocalFile(t *testing.T) {
 }
 
 func TestInitOnAnErrorPage(t *testing.T) {
+	t.Parallel()
 	drafted := browserproof(t, "init", serveDraftPage(t, http.StatusNotFound, "<h1>No such page</h1>")).wantExit(t, 0)
 	wantContains(t, drafted.stderr, "answered 404")
 	browserproof(t, "run", writeSpec(t, drafted.stdout), "--strict").wantExit(t, 0)
 }
 
 func TestInitRefuses(t *testing.T) {
+	t.Parallel()
 	wantContains(t, browserproof(t, "init", "localhost:3000").wantExit(t, 2).stderr, "http://")
 	blank := serveDraftPage(t, http.StatusOK, `<title>App</title><h1 style="opacity:0">Soon</h1>`)
 	wantContains(t, browserproof(t, "init", blank).wantExit(t, 3).stderr, "blank")

@@ -28,6 +28,7 @@ func inLittleMemory(t *testing.T, dir string, args ...string) result {
 }
 
 func TestASpecPastALimitIsRefusedInLittleMemory(t *testing.T) {
+	t.Parallel()
 	const text = `{"type":"text","value":"a"}`
 	times, fill := strings.Repeat, func(unit string) string { return strings.Repeat(unit, (limits.SpecBytes-200_000)/len(unit)) }
 	spec := func(steps, assertions string) string {
@@ -63,6 +64,7 @@ func TestASpecPastALimitIsRefusedInLittleMemory(t *testing.T) {
 }
 
 func TestHugeFilesAreRefusedInLittleMemory(t *testing.T) {
+	t.Parallel()
 	var small bytes.Buffer
 	must(t, png.Encode(&small, image.NewGray(image.Rect(0, 0, 1, 1))))
 	vast := small.Bytes()
@@ -82,6 +84,7 @@ func TestHugeFilesAreRefusedInLittleMemory(t *testing.T) {
 }
 
 func TestAZipPastALimitIsRefusedInLittleMemory(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		entries int
 		name    string

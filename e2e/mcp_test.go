@@ -89,6 +89,7 @@ func (c toolClient) wantNoFiles() {
 }
 
 func TestToolsAreFewAndSmall(t *testing.T) {
+	t.Parallel()
 	c := startTools(t)
 	list, err := c.ListTools(t.Context(), nil)
 	must(t, err)
@@ -102,6 +103,7 @@ func TestToolsAreFewAndSmall(t *testing.T) {
 }
 
 func TestAnAgentWorksProvesAndIsReplayed(t *testing.T) {
+	t.Parallel()
 	site, c := featureSite(t, toolPages), startTools(t, "--allow-env", "SHOWN")
 	must(t, os.WriteFile(filepath.Join(c.dir, "note.txt"), []byte("hello"), 0o644))
 	c.use("OK", "open", `{"url": "`+site+`/", "timeoutMs": 2000}`, `titled "Notes"`)
@@ -143,6 +145,7 @@ func TestAnAgentWorksProvesAndIsReplayed(t *testing.T) {
 	c.wantNoFiles()
 }
 
+// It has the machine to itself, because a call must be cancelled before a timer in the page fires.
 func TestStaleReferencesAndCancelledCalls(t *testing.T) {
 	site, c := featureSite(t, toolPages), startTools(t)
 	c.use("OK", "open", `{"url": "`+site+`/"}`)
@@ -172,6 +175,7 @@ func TestStaleReferencesAndCancelledCalls(t *testing.T) {
 }
 
 func TestToolsStayWithinTheirBounds(t *testing.T) {
+	t.Parallel()
 	site, c := featureSite(t, toolPages), startTools(t, "--allow-secret", "PASS")
 	outside := t.TempDir()
 	must(t, os.WriteFile(filepath.Join(outside, "spec.json"), []byte(`{"url": "`+site+`", "assertions": [{"type": "text", "value": "Notes"}]}`), 0o644))
@@ -201,6 +205,7 @@ func TestToolsStayWithinTheirBounds(t *testing.T) {
 }
 
 func TestToolsShowAndComparePictures(t *testing.T) {
+	t.Parallel()
 	site, c := featureSite(t, toolPages), startTools(t)
 	c.use("OK", "open", `{"url": "`+site+`/", "viewport": "mobile"}`)
 	for arguments, fits := range map[string]func(image.Config) bool{

@@ -66,6 +66,7 @@ func startPi(t *testing.T, home, dir string) func(prompt string) string {
 }
 
 func TestAppPiUsesTheTools(t *testing.T) {
+	t.Parallel()
 	home, dir := t.TempDir(), t.TempDir()
 	model := scriptedModel(t,
 		[2]string{"open", `{"url": "` + featureSite(t, toolPages) + `/"}`},

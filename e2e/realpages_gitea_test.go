@@ -11,6 +11,7 @@ import (
 )
 
 func TestAppRealPagesOfGitea(t *testing.T) {
+	t.Parallel()
 	const signIn = `[
 		{"action": "fill", "selector": "#user_name", "value": "tester"},
 		{"action": "fill", "selector": "#password", "value": "${secret:GITEA_PASSWORD}"},

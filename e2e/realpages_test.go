@@ -50,8 +50,8 @@ func wantShown(t *testing.T, url, setup string, phrases []string, env ...string)
 	}
 }
 
+// It has the machine to itself, because these pages are very tall and the proofs are strict.
 func TestRealPagesOfPythonsManual(t *testing.T) {
-	t.Parallel()
 	origin := testapps.PythonManual(t)
 	for path, phrases := range realPages(t, "python.txt") {
 		t.Run(path[1:], func(t *testing.T) { wantShown(t, origin+path, "[]", phrases) })
@@ -59,6 +59,7 @@ func TestRealPagesOfPythonsManual(t *testing.T) {
 }
 
 func TestRealPagesOfTodoMVC(t *testing.T) {
+	t.Parallel()
 	const threeItems = `[
 		{"action": "fill", "selector": "#new-todo", "value": "Buy milk"},
 		{"action": "press", "key": "Enter"},

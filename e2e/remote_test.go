@@ -35,6 +35,7 @@ func playwrightServer(t *testing.T, browser string) string {
 }
 
 func TestARemotePlaywrightServer(t *testing.T) {
+	t.Parallel()
 	site := featureSite(t, map[string]string{
 		"/": `<input type=file id=f onchange="p.textContent = 'Got ' + f.files[0].size"><p id=p></p><a href="data:,hello" download=a.txt>Get</a>
 			<p style="opacity:0">Ghost</p><div style="height:2000px"></div><iframe src="OTHER/inner"></iframe>`,

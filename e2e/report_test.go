@@ -77,6 +77,7 @@ assertions:
 `
 
 func TestOurReportsAreAccessibleAndTheirControlsWork(t *testing.T) {
+	t.Parallel()
 	reports := realReports(t)
 	for _, scheme := range []string{"light", "dark"} {
 		t.Run(scheme, func(t *testing.T) {

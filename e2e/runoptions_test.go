@@ -23,6 +23,7 @@ func wantValidReport(t *testing.T, text string) {
 }
 
 func TestEmulationStorageStateCardAndJSON(t *testing.T) {
+	t.Parallel()
 	site := featureSite(t, map[string]string{"/app/": `<body><script>document.write([screen.width, matchMedia("(prefers-color-scheme: dark)").matches,
 navigator.language, Intl.DateTimeFormat().resolvedOptions().timeZone, localStorage.user].join(" "))</script>`})
 	state := writeSpec(t, `{"cookies": [{"name": "sid", "value": "abcdefgh12345", "domain": "127.0.0.1", "path": "/", "expires": -1, "httpOnly": true, "secure": false, "sameSite": "Lax"}],
@@ -40,6 +41,7 @@ assertions: [{type: text, value: 390 true de-CH Europe/Zurich ann}, {type: cooki
 }
 
 func TestUnreachableAddressLeavesEvidenceOfNoPass(t *testing.T) {
+	t.Parallel()
 	server := httptest.NewServer(nil)
 	server.Close()
 	run := runFeature(t, server.URL, "{url: /, assertions: [{type: urlIncludes, value: http}]}", "--json", "--card").wantExit(t, 3)
@@ -50,6 +52,7 @@ func TestUnreachableAddressLeavesEvidenceOfNoPass(t *testing.T) {
 	browserproof(t, "verify", run.evidence()).wantExit(t, 1)
 }
 
+// It has the machine to itself, because thousands of errors must arrive within the timeout.
 func TestDiagnosticsAndTheirCaps(t *testing.T) {
 	site := featureSite(t, map[string]string{
 		"/kinds": `<p>Ready</p><script>console.log("fine"); console.error("bad"); fetch("/gone"); fetch("OTHER/kinds").catch(() => {}); throw new TypeError("boom")</script>`,

@@ -17,6 +17,7 @@ import (
 // TestScripts runs testdata/script/*.txtar. Each script has browserproof on
 // PATH, a configuration folder of its own, and the examples in $EXAMPLES.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	programs, err := setup.LocateDriver()
 	must(t, err)
 	examples := filepath.Join(testapps.Checkout(t), "examples")

@@ -72,6 +72,7 @@ func wantNoLeak(t *testing.T, run result, secrets ...string) {
 }
 
 func TestSecretsStayOut(t *testing.T) {
+	t.Parallel()
 	const password, key = "tr0ub&dor horse", `sk/live+4242"key`
 	site := serveLeakyPage(t)
 	spec := writeSpec(t, `{"url": "`+site+`/?access_token=url-token-55", "mask": [".card"],
@@ -106,6 +107,7 @@ func TestSecretsStayOut(t *testing.T) {
 }
 
 func TestAFillThatNeverReachedItsFieldIsWithheld(t *testing.T) {
+	t.Parallel()
 	spec := writeSpec(t, `{"url": "`+serveLeakyPage(t)+`", "timeoutMs": 1500, "mask": [".card"], "steps": [
 		{"action": "fill", "label": "Passphrase", "value": "first-literal"},
 		{"action": "fill", "label": "Password", "value": "${env:LATER}"}],
@@ -116,6 +118,7 @@ func TestAFillThatNeverReachedItsFieldIsWithheld(t *testing.T) {
 }
 
 func TestABadMaskLeavesNoPicture(t *testing.T) {
+	t.Parallel()
 	spec := writeSpec(t, `{"url": "`+serveLeakyPage(t)+`", "mask": [".card["], "assertions": [{"type": "text", "value": "Password"}]}`)
 	run := browserproof(t, "run", spec).wantExit(t, 3)
 	wantContains(t, run.stdout, "the mask .card[ could not be looked up")
@@ -123,6 +126,7 @@ func TestABadMaskLeavesNoPicture(t *testing.T) {
 }
 
 func TestProvenanceIsRecorded(t *testing.T) {
+	t.Parallel()
 	spec := writeSpec(t, `{"url": "`+serveLeakyPage(t)+`", "assertions": [{"type": "text", "value": "Password"}]}`)
 	env := []string{"GITHUB_SHA=0123abcd", "GITHUB_RUN_ID=7", "GITHUB_SERVER_URL=https://forge.test", "GITHUB_REPOSITORY=shop/site"}
 	report := call{args: []string{"run", spec, "--nonce", "n-1"}, env: env}.run(t).wantExit(t, 0).report(t)

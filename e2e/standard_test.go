@@ -41,6 +41,7 @@ func standardSpec(address string) string {
 }
 
 func TestTheStandardProofPasses(t *testing.T) {
+	t.Parallel()
 	report := browserproof(t, "run", writeSpec(t, standardSpec(standardSite(t))), "--strict").wantExit(t, 0).report(t)
 	if height := report.Pictures[0].Height; height != 1600 || len(report.Assertions) != 5 {
 		t.Errorf("%d assertions on a page %d px tall", len(report.Assertions), height)

@@ -23,6 +23,7 @@ const everyStepPage = `<title>Steps</title><p id=log></p><script>const say = (s)
 <script>onscroll = () => end.dataset.scrolled = scrollY > 0; onresize = () => end.dataset.width = innerWidth</script>`
 
 func TestEveryStep(t *testing.T) {
+	t.Parallel()
 	site := featureSite(t, map[string]string{
 		"/": everyStepPage, "/inner": "<input>",
 		"/next": `<body><script>document.write("Saved " + localStorage.saved + ", visit " + (sessionStorage.n = +(sessionStorage.n ?? 0) + 1))</script>`,
@@ -91,6 +92,7 @@ assertions:
 }
 
 func TestNewTabs(t *testing.T) {
+	t.Parallel()
 	site := featureSite(t, map[string]string{
 		"/":      `<title>Home</title><a href=/help target=_blank>Help</a><button onclick="window.open('/login')">Sign in</button><p id=who>`,
 		"/help":  `<title>Manual</title>Read me`,
@@ -116,6 +118,7 @@ assertions: [{type: text, value: Signed in}]
 }
 
 func TestFailedStepsSayWhy(t *testing.T) {
+	t.Parallel()
 	site := featureSite(t, map[string]string{"/": `<button>Save draft</button><button disabled>Send</button><select><option>a</select>
 <p style="position:relative"><a href=# id=under>Under</a><span class=veil style="position:absolute;inset:0"></span>`})
 	for step, want := range map[string]string{

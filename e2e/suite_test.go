@@ -63,6 +63,7 @@ var suitePages = map[string]string{
 }
 
 func TestASuiteGivesEachSpecItsOwnProof(t *testing.T) {
+	t.Parallel()
 	site := featureSite(t, suitePages)
 	dir := writeFiles(t, map[string]string{
 		"specs/a/home.json": seeing(site, "Fresh", `"tags": ["smoke"],`), "specs/b/home.json": seeing(site, "Fresh", `"story": "US-7",`),
@@ -97,6 +98,7 @@ func TestASuiteGivesEachSpecItsOwnProof(t *testing.T) {
 }
 
 func TestASuiteIsRefusedWhole(t *testing.T) {
+	t.Parallel()
 	good := seeing("http://127.0.0.1:1", "Fresh", "")
 	for name, c := range map[string]struct {
 		files map[string]string
@@ -125,6 +127,7 @@ func TestASuiteIsRefusedWhole(t *testing.T) {
 }
 
 func TestAPassAfterAFailureIsFlaky(t *testing.T) {
+	t.Parallel()
 	var visits atomic.Int32
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/" {
@@ -157,6 +160,7 @@ func manySpecs(t testing.TB, n int, spec string) string {
 }
 
 func TestShardsMergeOnlyWhenWhole(t *testing.T) {
+	t.Parallel()
 	spec := seeing(featureSite(t, suitePages), "Fresh", "")
 	// Each machine has its own checkout.
 	dir, elsewhere := manySpecs(t, 2, spec), manySpecs(t, 2, spec)
@@ -205,6 +209,7 @@ func startAndAwait(t *testing.T, c call, text string) (process *os.Process, wait
 }
 
 func TestKillingTheBrowserLosesNoResult(t *testing.T) {
+	t.Parallel()
 	dir := manySpecs(t, 8, seeing(featureSite(t, suitePages), "Fresh", ""))
 	process, wait := startAndAwait(t, call{args: []string{"run", "specs", "--jobs", "2"}, dir: dir}, "PASS")
 	must(t, childOf(t, process.Pid, "chrom").Kill())
@@ -221,6 +226,7 @@ func TestKillingTheBrowserLosesNoResult(t *testing.T) {
 }
 
 func TestPruneRemovesOnlyOldEvidence(t *testing.T) {
+	t.Parallel()
 	dir := manySpecs(t, 1, seeing(featureSite(t, suitePages), "Fresh", ""))
 	in(t, dir, "run", "specs", "-o", "all/suite").wantExit(t, 0)
 	in(t, dir, "run", "specs/0000.json", "-o", "all/one").wantExit(t, 0)

@@ -31,6 +31,7 @@ func TestTodoMVC(t *testing.T) {
 	t.Parallel()
 	for _, implementation := range testapps.TodoMVCs {
 		t.Run(implementation, func(t *testing.T) {
+			t.Parallel()
 			url := testapps.TodoMVC(t, implementation)
 			browserproof(t, "run", writeSpec(t, fmt.Sprintf(todoSpec, url, "Water the plants"))).wantExit(t, 0)
 

@@ -96,6 +96,7 @@ func picturedApps(t testing.TB) map[string]picturedApp {
 	}
 }
 
+// It has the machine to itself, because a real page must load and be pictured within a short timeout.
 func TestAppChangesToRealPagesAreCaught(t *testing.T) {
 	for name, app := range picturedApps(t) {
 		t.Run(name, func(t *testing.T) {
@@ -115,6 +116,7 @@ func TestAppChangesToRealPagesAreCaught(t *testing.T) {
 	}
 }
 
+// It has the machine to itself, because a real page must load and be scanned within a short timeout.
 func TestAppFindingsAreThoseOfAxeForPlaywright(t *testing.T) {
 	gitea := testapps.StartGitea(t)
 	browser, err := setup.FindBrowser("", false)

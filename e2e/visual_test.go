@@ -69,6 +69,7 @@ assertions:
 }
 
 func TestAccessibility(t *testing.T) {
+	t.Parallel()
 	site := featureSite(t, map[string]string{
 		"/": `<html lang=en><meta http-equiv=Content-Security-Policy content="script-src 'none'"><title>Shop</title>
 			<main id=module><h1>Shop</h1><p>Fine</p></main><div style="height:1500px"></div>

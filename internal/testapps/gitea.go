@@ -7,7 +7,6 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"os"
@@ -117,14 +116,11 @@ func giteaHome(t testing.TB, port int) string {
 	must(t, err)
 	t.Cleanup(func() { must(t, os.RemoveAll(dir)) })
 
-	source, err := os.Open(installed)
-	must(t, err)
-	program, err := os.OpenFile(filepath.Join(dir, "gitea"), os.O_CREATE|os.O_WRONLY, 0o755)
-	must(t, err)
-	_, err = io.Copy(program, source)
-	must(t, err)
-	must(t, program.Close())
-	must(t, source.Close())
+	// Another process writes the copy. If this one did, a child that a parallel test
+	// starts could inherit the open file, and Linux runs no file that is open for writing.
+	if out, err := exec.Command("install", "-m", "755", installed, filepath.Join(dir, "gitea")).CombinedOutput(); err != nil {
+		t.Fatalf("copying Gitea: %v\n%s", err, out)
+	}
 
 	config := filepath.Join(dir, "app.ini")
 	must(t, os.WriteFile(config, fmt.Appendf(nil, giteaConfig, port), 0o600))
