@@ -18,9 +18,11 @@ CT_LOG        := github.com/transparency-dev/tesseract/cmd/tesseract/posix@v0.1.
 TIMESTAMPS    := github.com/sigstore/timestamp-authority/v2/cmd/timestamp-server@v2.1.3
 TEST_PACKAGES := chromium chromium-headless-shell python3-doc poppler-utils
 
-# Browser tests fill every core, so packages take turns. Go's test cache cannot
-# see a change in the browser or in the binary that e2e builds.
-GO_TEST := go test -trimpath -count=1 -p 1 -timeout 30m
+# Browser tests fill every core, so packages take turns. Within a package the tests
+# mostly wait, so a core has room for two. Go's test cache cannot see a change in the
+# browser or in the binary that e2e builds. Vetting is left to the target lint.
+PARALLEL := $(shell echo $$((2 * $$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN))))
+GO_TEST := go test -trimpath -vet=off -count=1 -p 1 -parallel $(PARALLEL) -timeout 30m
 CONDA   := micromamba create --quiet --yes --override-channels --channel conda-forge
 NPM     := npm install --no-save --no-package-lock --ignore-scripts --no-audit --no-fund
 
@@ -34,7 +36,7 @@ SERVERS_STAMP := $(call stamp,sigstore,$(FULCIO) $(REKOR) $(CT_LOG) $(TIMESTAMPS
 LINTER_STAMP  := $(call stamp,linter,$(GOLANGCI_LINT))
 TSC_STAMP     := $(call stamp,tsc,$(TYPESCRIPT) $(NODE_TYPES))
 
-.PHONY: build demo bench test test-apps test-race fuzz test-sigstore sigstore-servers test-setup lint lint-go lint-js cross-compile
+.PHONY: build demo bench test test-quick test-apps test-race fuzz test-sigstore sigstore-servers test-setup ci-setup lint lint-go lint-js cross-compile
 
 build:
 	go build -trimpath -o bin/ ./cmd/browserproof
@@ -47,14 +49,26 @@ demo: build
 test: test-setup
 	$(GO_TEST) ./...
 
-# The names of these tests start with TestApp.
+# These packages start a browser. Of their tests, test-quick runs those that
+# QUICK_TESTS names: the ones that start none, and one whole proof.
+BROWSER_PACKAGES := e2e htmlreport internal/app/suite internal/run/setup
+QUICK_TESTS := TheStandardProofPasses Case.* .*InLittleMemory ASuiteIsRefusedWhole CIHearsOfABadSpec \
+	AHooksBlocksAreCounted ToolsAreFewAndSmall FindBrowser DebianPackages RivalInstalls.* Install[RS].* DriverStarts.* AnotherAxeIsRefused
+space := $() $()
+test-quick: build
+	bin/browserproof setup --with-deps
+	go test -trimpath -vet=off $$(go list ./... | grep -vxF $(BROWSER_PACKAGES:%=-e browserproof/%))
+	go test -trimpath -vet=off -count=1 -run '^Test($(subst $(space),|,$(strip $(QUICK_TESTS))))$$' ./e2e ./internal/run/setup
+
+# The names of these tests start with TestApp. Only the packages that have any are linked.
+APP_PACKAGES = $(sort $(dir $(shell grep -rl '^func TestApp' --include='*_test.go' --exclude-dir=.cache .)))
 test-apps: test-setup $(APPS_STAMP) $(AGENTS_STAMP) $(PEERS_STAMP)
-	PATH="$(CURDIR)/.cache/agents/node_modules/.bin:$(CURDIR)/.cache/apps/bin:$$PATH" $(GO_TEST) -tags apps -run '^TestApp' ./...
+	PATH="$(CURDIR)/.cache/agents/node_modules/.bin:$(CURDIR)/.cache/apps/bin:$$PATH" $(GO_TEST) -tags apps -run '^TestApp' $(APP_PACKAGES)
 
 # GOFLAGS also reaches the binary that e2e builds. RACE is a pattern that picks tests.
 RACE := .
 test-race: test-setup
-	GOFLAGS=-race GORACE="halt_on_error=1 atexit_sleep_ms=0" $(GO_TEST) -timeout 2h -run '$(RACE)' -skip LittleMemory ./...
+	GOFLAGS=-race GORACE="halt_on_error=1 atexit_sleep_ms=0" $(GO_TEST) -parallel 2 -timeout 2h -run '$(RACE)' -skip LittleMemory ./...
 
 # What fails is saved in the package's testdata/fuzz, where it is a test from then on.
 FUZZTIME := 1m
@@ -81,6 +95,9 @@ sigstore-servers: $(SERVERS_STAMP)
 test-setup: build $(TODOMVC_STAMP)
 	scripts/apt-install.sh $(TEST_PACKAGES)
 	bin/browserproof setup --with-deps --headed
+
+# This installs all that .ci/run needs, so that its jobs never install at the same time.
+ci-setup: test-setup $(APPS_STAMP) $(AGENTS_STAMP) $(PEERS_STAMP) $(LINTER_STAMP) $(TSC_STAMP)
 
 lint: lint-go lint-js cross-compile
 
