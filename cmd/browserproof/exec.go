@@ -12,14 +12,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"browserproof/internal/app/agent"
+	"browserproof/internal/run/proving"
 	"browserproof/internal/run/runner"
 )
 
 func init() { commands = append(commands, execCommand) }
 
 func execCommand() *cobra.Command {
-	f := proofFlags{options: runner.Options{Strict: true}}
 	var lent runner.Agent
+	f := proofFlags{options: proving.Options{Strict: true}, source: proving.Source{Agent: &lent}}
 	command := agent.Command{Env: os.Environ()}
 	cmd := &cobra.Command{
 		Use:   "exec SPEC -- COMMAND...",
@@ -45,10 +46,13 @@ exit code decides nothing. Warnings fail the proof unless --strict=false.`,
 			if err != nil {
 				return err
 			}
-			command.Args, command.Withheld = args[1:], append(slices.Collect(maps.Keys(spec.Secrets)), f.secretVariables()...)
+			command.Args, command.Withheld = args[1:], append(slices.Collect(maps.Keys(spec.Secrets)), f.sign.SecretVariables()...)
 			lent.Run = command.Run
-			f.options.Agent, f.lend = &lent, &spec.Viewport
-			return f.proveAndShow(cmd, spec)
+			outcome, err := f.prove(cmd, spec)
+			if err != nil {
+				return err
+			}
+			return f.finishProof(cmd, spec, outcome)
 		},
 	}
 	f.register(cmd)

@@ -1,76 +1,115 @@
 package main
 
 import (
-	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
+	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"browserproof/capture"
-	"browserproof/internal/run/runner"
-	"browserproof/internal/run/setup"
-	"browserproof/schema"
+	"browserproof/internal/app/ci"
+	"browserproof/internal/app/signing"
+	"browserproof/internal/run/proving"
+	"browserproof/proof"
 )
 
-// browserFlags choose the browser of any command that uses one.
-type browserFlags struct {
-	path, storageState, wsEndpoint string
-	headed, noSandbox              bool
-	// lend is set for a browser that an agent will use.
-	lend *schema.Viewport
-}
+// This file holds the flags that several commands share.
 
-func (f *browserFlags) register(cmd *cobra.Command) {
+func registerBrowser(cmd *cobra.Command, o *proving.Options) {
 	flags := cmd.Flags()
-	flags.StringVar(&f.path, "browser", "", "the `PATH` of the Chromium to start")
-	flags.StringVar(&f.wsEndpoint, "ws-endpoint", "", "use the browser of the Playwright server at this ws:// or wss:// `ADDRESS`")
-	flags.BoolVar(&f.headed, "headed", false, "show the browser's window")
-	flags.BoolVar(&f.noSandbox, "no-sandbox", false, "turn Chromium's sandbox off, on a system that does not allow it")
-	flags.StringVar(&f.storageState, "storage-state", "", "start with the cookies and storage in this Playwright storage state `FILE`")
+	flags.StringVar(&o.Browser, "browser", "", "the `PATH` of the Chromium to start")
+	flags.StringVar(&o.WSEndpoint, "ws-endpoint", "", "use the browser of the Playwright server at this ws:// or wss:// `ADDRESS`")
+	flags.BoolVar(&o.Headed, "headed", false, "show the browser's window")
+	flags.BoolVar(&o.NoSandbox, "no-sandbox", false, "turn Chromium's sandbox off, on a system that does not allow it")
+	flags.StringVar(&o.StorageState, "storage-state", "", "start with the cookies and storage in this Playwright storage state `FILE`")
 }
 
-// validate finds bad usage before a browser starts.
-func (f *browserFlags) validate() error {
-	switch {
-	case f.wsEndpoint == "":
-	case !strings.HasPrefix(f.wsEndpoint, "ws://") && !strings.HasPrefix(f.wsEndpoint, "wss://"):
-		return errors.New("--ws-endpoint is not a ws:// or wss:// address")
-	case f.path != "" || f.headed || f.lend != nil:
-		return errors.New("--ws-endpoint does not go with --browser, --headed or exec: the server starts the browser")
+func registerTab(cmd *cobra.Command, tab *proving.Tab) {
+	cmd.Flags().StringVar(&tab.Endpoint, "cdp", "", "use a live tab of the browser at this `ENDPOINT`: a port, an http or ws address, or a profile folder")
+	cmd.Flags().StringVar(&tab.Pattern, "tab", "", "with --cdp, take the tab whose address or title holds this `PATTERN`, and not the active one")
+}
+
+func checkTab(cmd *cobra.Command, tab proving.Tab) error {
+	if tab.Endpoint == "" && tab.Pattern != "" {
+		return errors.New("--tab needs --cdp")
 	}
-	if f.storageState == "" {
-		return nil
-	}
-	data, err := os.ReadFile(f.storageState)
-	if err != nil {
-		return fmt.Errorf("--storage-state: %w", err)
-	}
-	var state struct{ Cookies, Origins *[]json.RawMessage }
-	if json.Unmarshal(data, &state) != nil || state.Cookies == nil && state.Origins == nil {
-		return fmt.Errorf("--storage-state: %s is not a storage state\nit must be UTF-8 JSON with \"cookies\" and \"origins\", as Playwright's storageState() writes it", f.storageState)
+	// An empty --cdp, as from a command that failed, must not turn into a fresh browser.
+	if cmd.Flags().Changed("cdp") {
+		return tab.Check(cmd.Flags().Changed)
 	}
 	return nil
 }
 
-func (f *browserFlags) browsers() *runner.Browsers {
-	return &runner.Browsers{Start: func(ctx context.Context) (*capture.Browser, error) {
-		if f.wsEndpoint != "" {
-			programs, err := setup.LocateDriver()
-			if err != nil {
-				return nil, err
-			}
-			return capture.Connect(ctx, capture.ConnectOptions{Node: programs.Node, Driver: programs.Driver, Endpoint: f.wsEndpoint})
+func registerGate(cmd *cobra.Command, gate *ci.Gate) {
+	cmd.Flags().StringVar(&gate.JUnit, "junit", "", "also write the results to this JUnit XML `FILE`")
+	cmd.Flags().BoolVar(&gate.ReportOnly, "report-only", false, "exit 0 whatever the verdicts")
+}
+
+func registerSigning(cmd *cobra.Command, o *signing.Options) {
+	flags := cmd.Flags()
+	flags.StringVar(&o.Key, "key", "", "sign with the private key in this `FILE` or env://NAME, and not with the default key")
+	flags.StringVar(&o.TimestampURL, "timestamp-url", "", "have a key's signature stamped by the RFC 3161 authority at this `URL`")
+	flags.BoolVar(&o.Keyless, "keyless", false, "sign as an identity, which goes into Sigstore's public logs")
+	flags.StringVar(&o.IdentityToken, "identity-token", "", "for --keyless, the token in this `FILE` or env://NAME, and not SIGSTORE_ID_TOKEN or GitHub Actions'")
+	flags.StringVar(&o.SigningConfig, "signing-config", "", "for --keyless, the `FILE` that names the services of another Sigstore")
+	flags.BoolVar(&o.NoSign, "no-sign", false, "leave the evidence unsigned")
+	registerTrustedRoot(cmd)
+}
+
+// loadSigner returns nil for --no-sign.
+func loadSigner(cmd *cobra.Command, o signing.Options) (*proof.Signer, error) {
+	if err := refuseEmpty(cmd, "key", "timestamp-url", "identity-token", "signing-config", "trusted-root"); err != nil {
+		return nil, err
+	}
+	o.TrustedRoot = cmd.Flag("trusted-root").Value.String()
+	return o.Signer(func(notice string) { printNotice(cmd.ErrOrStderr(), notice) })
+}
+
+func registerTrust(cmd *cobra.Command, trust *signing.Trust) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&trust.Keys, "trust", nil, "accept proofs signed by the public key in this `FILE` or env://NAME, and not by the default key (repeatable)")
+	flags.StringVar(&trust.Identity, "identity", "", "accept keyless proofs signed by exactly this `NAME`: an e-mail address or a workflow's URL")
+	flags.StringVar(&trust.Issuer, "issuer", "", "the `URL` of the OpenID Connect issuer that vouches for --identity")
+	flags.BoolVar(&trust.FetchRoot, "fetch-trusted-root", false, "download the trusted root of public Sigstore")
+	registerTrustedRoot(cmd)
+}
+
+func loadTrust(cmd *cobra.Command, trust signing.Trust) (proof.VerifyOptions, error) {
+	if err := refuseEmpty(cmd, "identity", "issuer", "trusted-root"); err != nil {
+		return proof.VerifyOptions{}, err
+	}
+	trust.TrustedRoot = cmd.Flag("trusted-root").Value.String()
+	return trust.Load(cmd.Context())
+}
+
+// registerTrustedRoot lets a command that both verifies and signs have one such flag.
+func registerTrustedRoot(cmd *cobra.Command) {
+	if cmd.Flags().Lookup("trusted-root") == nil {
+		cmd.Flags().String("trusted-root", "", "the Sigstore trusted-root `FILE` that vouches for identities and timestamps")
+	}
+}
+
+// refuseEmpty keeps an unset shell variable from choosing a default in silence.
+func refuseEmpty(cmd *cobra.Command, names ...string) error {
+	for _, name := range names {
+		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
+			return fmt.Errorf("--%s is empty\ngive it a value, or leave it out", name)
 		}
-		programs, err := setup.Locate(f.path, f.headed)
-		if err != nil {
-			return nil, err
-		}
-		return capture.Launch(ctx, capture.LaunchOptions{
-			Node: programs.Node, Driver: programs.Driver, Browser: programs.Browser, Headed: f.headed, NoSandbox: f.noSandbox, Lend: f.lend,
-		})
-	}}
+	}
+	return nil
+}
+
+// parseAge reads the value of a flag as a duration, which may be in days.
+func parseAge(flag, value string) (time.Duration, error) {
+	text := value
+	if days, err := strconv.ParseFloat(strings.TrimSuffix(text, "d"), 64); err == nil && strings.HasSuffix(text, "d") {
+		text = fmt.Sprintf("%fh", days*24)
+	}
+	age, err := time.ParseDuration(text)
+	if err != nil || age <= 0 {
+		return 0, fmt.Errorf("--%s cannot be %q\ngive a number above zero and a unit, as in 90s, 30m, 12h or 7d", flag, value)
+	}
+	return age, nil
 }

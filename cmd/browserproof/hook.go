@@ -13,7 +13,9 @@ import (
 	"golang.org/x/term"
 
 	"browserproof/internal/app/agent"
-	"browserproof/internal/run/runner"
+	"browserproof/internal/app/evidence"
+	"browserproof/internal/run/fault"
+	"browserproof/internal/run/proving"
 	"browserproof/schema"
 )
 
@@ -27,7 +29,7 @@ type hookFlags struct {
 }
 
 func hookCommand() *cobra.Command {
-	f := hookFlags{proofFlags: proofFlags{options: runner.Options{Strict: true}}}
+	f := hookFlags{proofFlags: proofFlags{options: proving.Options{Strict: true}}}
 	cmd := &cobra.Command{
 		Use:   "hook SPEC",
 		Short: "Keep Claude Code or Codex from stopping until a spec is proved",
@@ -54,7 +56,7 @@ shown to the user and blocks nothing. Warnings fail the proof unless
 	}
 	cmd.SetFlagErrorFunc(answerBroken)
 	f.register(cmd)
-	f.live.register(cmd)
+	registerTab(cmd, &f.source.Tab)
 	flags := cmd.Flags()
 	flags.Lookup("json").Hidden = true
 	flags.StringVar(&f.pin, "spec-sha256", "", "block if the spec or its baselines no longer have this `DIGEST`")
@@ -76,10 +78,10 @@ func (f *hookFlags) loadPinned(cmd *cobra.Command, args []string) (*schema.Spec,
 			return nil, "", err
 		}
 	}
-	if err := f.live.validate(cmd); err != nil {
+	if err := checkTab(cmd, f.source.Tab); err != nil {
 		return nil, "", err
 	}
-	return agent.Load(args[0], f.pin, schema.LoadOptions{BaseURL: f.baseURL, URLOptional: f.live.cdp != ""})
+	return agent.Load(args[0], f.pin, f.loadOptions())
 }
 
 func (f *hookFlags) showPin(cmd *cobra.Command, args []string) error {
@@ -90,7 +92,7 @@ func (f *hookFlags) showPin(cmd *cobra.Command, args []string) error {
 	return err
 }
 
-// decide returns an error for a fault in the set-up.
+// decide makes the proof and returns the hook's answer. An error is a fault in the hook's set-up.
 func (f *hookFlags) decide(cmd *cobra.Command, args []string) (agent.Answer, error) {
 	var input io.Reader = os.Stdin
 	if term.IsTerminal(int(os.Stdin.Fd())) {
@@ -110,7 +112,7 @@ func (f *hookFlags) decide(cmd *cobra.Command, args []string) (agent.Answer, err
 	}
 	outcome, err := f.prove(cmd, spec)
 	if err == nil && f.zip != "" && outcome.Dir != "" {
-		err = packFile(outcome.Dir, f.zip)
+		err = evidence.Pack(outcome.Dir, f.zip)
 	}
 	if err != nil {
 		return agent.Answer{}, err
@@ -119,17 +121,11 @@ func (f *hookFlags) decide(cmd *cobra.Command, args []string) (agent.Answer, err
 }
 
 func answerBroken(cmd *cobra.Command, cause error) error {
-	if exit, ok := errors.AsType[*exitError](cause); ok && exit.cause != nil {
-		cause = exit.cause
-	}
 	return writeAnswer(cmd, agent.Broken(cause))
 }
 
 func writeAnswer(cmd *cobra.Command, answer agent.Answer) error {
 	encoder := json.NewEncoder(cmd.OutOrStdout())
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(answer); err != nil {
-		return exitWith(exitCannotCheck, err)
-	}
-	return nil
+	return fault.CannotCheck.Wrap(encoder.Encode(answer))
 }

@@ -3,13 +3,12 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"browserproof/internal/app/signing"
 	"browserproof/internal/leaf/plain"
+	"browserproof/internal/run/fault"
 	"browserproof/proof"
 )
 
@@ -43,7 +42,7 @@ first use. It never prints a private key, and never replaces one.`,
 				return err
 			}
 			if _, err := fmt.Fprint(cmd.OutOrStdout(), public.PEM()); err != nil {
-				return exitWith(exitCannotCheck, err)
+				return fault.CannotCheck.Wrap(err)
 			}
 			cmd.PrintErrln("fingerprint:", public.Fingerprint())
 			return nil
@@ -51,7 +50,7 @@ first use. It never prints a private key, and never replaces one.`,
 	}
 	cmd.Flags().StringVar(&f.key, "key", "", "show the public key of the private key in this `FILE` or env://NAME")
 	cmd.Flags().StringVar(&f.create, "new", "", "make a private key in this `FILE`, and its public key beside it with the ending .pub")
-	cmd.Flags().BoolVar(&f.encrypt, "encrypt", false, "encrypt the new key with the password in "+passwordVariable)
+	cmd.Flags().BoolVar(&f.encrypt, "encrypt", false, "encrypt the new key with the password in "+signing.PasswordVariable)
 	return cmd
 }
 
@@ -62,33 +61,17 @@ func (f *keyFlags) publicKey(cmd *cobra.Command) (*proof.PublicKey, error) {
 	case f.create != "" && f.key != "":
 		return nil, errors.New("--key and --new contradict each other")
 	case f.create != "":
-		return f.newKey(cmd)
+		public, publicFile, err := signing.NewKey(f.create, f.encrypt)
+		if err == nil {
+			cmd.PrintErrln(plain.Line("made " + f.create + ", to keep secret, and " + publicFile + ", to give to whoever verifies"))
+		}
+		return public, err
 	case f.encrypt:
 		return nil, errors.New("--encrypt needs --new")
 	}
-	signer, err := loadKey(f.key)
+	signer, err := signing.LoadKey(f.key)
 	if err != nil {
 		return nil, err
 	}
 	return signer.PublicKey(), nil
-}
-
-func (f *keyFlags) newKey(cmd *cobra.Command) (*proof.PublicKey, error) {
-	ending := filepath.Ext(f.create)
-	if strings.EqualFold(ending, ".pub") || f.create == "-" || strings.HasPrefix(f.create, "env://") {
-		return nil, errors.New("--new takes the name of a file for the private key\nfor example, --new ci.pem makes ci.pem and ci.pub")
-	}
-	var password string
-	if f.encrypt {
-		if password = os.Getenv(passwordVariable); password == "" {
-			return nil, errors.New("--encrypt has no password\nset " + passwordVariable)
-		}
-	}
-	publicFile := strings.TrimSuffix(f.create, ending) + ".pub"
-	public, err := proof.CreateKey(f.create, publicFile, password)
-	if err != nil {
-		return nil, err
-	}
-	cmd.PrintErrln(plain.Line("made " + f.create + ", to keep secret, and " + publicFile + ", to give to whoever verifies"))
-	return public, nil
 }

@@ -3,9 +3,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"slices"
@@ -14,10 +16,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"browserproof/internal/leaf/plain"
+	"browserproof/internal/run/fault"
+	"browserproof/internal/run/proving"
 )
 
-// version is the release's name; a build may set it with -ldflags "-X main.version=…".
-var version = "0.1.0"
+// version replaces the release's name if a build sets it with -ldflags "-X main.version=…".
+var version string
 
 // commands is filled by the file of each command.
 var commands []func() *cobra.Command
@@ -25,6 +29,7 @@ var commands []func() *cobra.Command
 func main() { os.Exit(execute()) }
 
 func execute() int {
+	proving.Version = cmp.Or(version, proving.Version)
 	// The handler stays to the end, or a late signal would replace the exit code.
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	cmd, err := rootCommand().ExecuteContextC(ctx)
@@ -32,15 +37,19 @@ func execute() int {
 	if err != nil && !cmd.HasParent() && slices.Contains(os.Args[1:], "hook") {
 		err = answerBroken(cmd, err)
 	}
-	if err == nil {
-		return exitProved
+	kind, cause := fault.Split(err)
+	if cause != nil {
+		printNotice(os.Stderr, cause.Error())
 	}
-	exit := &exitError{exitUsage, err}
-	errors.As(err, &exit)
-	if exit.cause != nil {
-		fmt.Fprintln(os.Stderr, "browserproof:", plain.Lines(exit.cause.Error(), "  "))
-	}
-	return exit.code
+	return int(kind)
+}
+
+func printNotice(w io.Writer, text string) { fmt.Fprintln(w, "browserproof:", plain.Lines(text, "  ")) }
+
+func printJSON(cmd *cobra.Command, value any) error {
+	encoder := json.NewEncoder(plain.JSON(cmd.OutOrStdout()))
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
 }
 
 func rootCommand() *cobra.Command {
@@ -55,7 +64,7 @@ check, 4 the evidence is not authentic.`,
 		Example: `  browserproof setup
   browserproof run spec.json
   browserproof verify browserproof-artifacts`,
-		Version:       version,
+		Version:       proving.Version,
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}

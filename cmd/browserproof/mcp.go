@@ -1,13 +1,12 @@
 package main
 
 import (
-	"fmt"
 	"os"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"browserproof/internal/app/mcp"
+	"browserproof/internal/run/fault"
 )
 
 func init() { commands = append(commands, mcpCommand) }
@@ -27,42 +26,26 @@ variables that you allow. Each proof gets a new folder inside the evidence folde
   browserproof mcp --allow-secret SHOP_PASSWORD --headed`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
-			o := mcp.Options{Browsers: f.browsers(), BaseURL: f.baseURL}
-			if o.Env, err = f.allowed(env); err != nil {
+			o := mcp.Options{Browsers: f.options.Browsers(), BaseURL: f.baseURL}
+			if o.Env, err = mcp.ReadAllowed(env, f.sign.SecretVariables()); err != nil {
 				return err
 			}
-			if o.Secrets, err = f.allowed(secrets); err != nil {
+			if o.Secrets, err = mcp.ReadAllowed(secrets, f.sign.SecretVariables()); err != nil {
 				return err
 			}
-			if o.Proof, err = f.resolve(cmd.Context()); err != nil {
+			if o.Proof, err = f.resolve(cmd); err != nil {
 				return err
 			}
-			// Clients end a server with a signal, which is no fault to print.
-			if err := mcp.Serve(cmd.Context(), os.Stdin, os.Stdout, o); cmd.Context().Err() != nil {
-				return exitWith(exitCannotCheck, nil)
-			} else if err != nil {
-				return exitWith(exitCannotCheck, err)
+			err = mcp.Serve(cmd.Context(), os.Stdin, os.Stdout, o)
+			if cmd.Context().Err() != nil {
+				// Clients end a server with a signal, so there is nothing to print.
+				return fault.CannotCheck
 			}
-			return nil
+			return fault.CannotCheck.Wrap(err)
 		},
 	}
 	f.registerEvidence(cmd)
 	cmd.Flags().StringSliceVar(&env, "allow-env", nil, "let the agent read this variable `NAME` (repeatable)")
 	cmd.Flags().StringSliceVar(&secrets, "allow-secret", nil, "let the agent use this variable `NAME` as ${secret:NAME}, without being shown it (repeatable)")
 	return cmd
-}
-
-// allowed reads the variables that an agent may use.
-func (f *proofFlags) allowed(names []string) (map[string]string, error) {
-	values := map[string]string{}
-	for _, name := range names {
-		value, ok := os.LookupEnv(name)
-		if slices.Contains(f.secretVariables(), name) {
-			return nil, fmt.Errorf("%s is for signing, and an agent may not have it", name)
-		} else if !ok {
-			return nil, fmt.Errorf("the variable %s is allowed, but not set", name)
-		}
-		values[name] = value
-	}
-	return values, nil
 }

@@ -4,17 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"browserproof/internal/app/signing"
 	"browserproof/internal/app/ticket"
-	"browserproof/internal/leaf/limits"
 	"browserproof/internal/leaf/plain"
-	"browserproof/internal/leaf/scratch"
-	"browserproof/proof"
+	"browserproof/internal/run/fault"
 )
 
 func init() { commands = append(commands, publishCommand) }
@@ -22,7 +19,7 @@ func init() { commands = append(commands, publishCommand) }
 type publishFlags struct {
 	jira, gitea, server string
 	dryRun              bool
-	trust               trustFlags
+	trust               signing.Trust
 }
 
 func publishCommand() *cobra.Command {
@@ -52,7 +49,7 @@ server refused or did not answer, 4 the proof is not authentic.`,
 	cmd.Flags().StringVar(&f.gitea, "gitea", "", "publish to the Gitea issue or pull request `OWNER/REPO#N`")
 	cmd.Flags().StringVar(&f.server, "server", "", "the server's `URL`, in place of JIRA_URL or GITEA_URL")
 	cmd.Flags().BoolVar(&f.dryRun, "dry-run", false, "show what would be sent, and change nothing")
-	f.trust.register(cmd)
+	registerTrust(cmd, &f.trust)
 	return cmd
 }
 
@@ -71,17 +68,17 @@ func (f *publishFlags) publish(cmd *cobra.Command, path string) error {
 	default:
 		return err
 	}
-	var options proof.VerifyOptions
-	if err := f.trust.apply(&options); err != nil {
+	options, err := loadTrust(cmd, f.trust)
+	if err != nil {
 		return err
 	}
-	parcel, err := verifiedParcel(path, options)
+	parcel, err := ticket.LoadParcel(path, options)
 	if err != nil {
 		return err
 	}
 	out := cmd.OutOrStdout()
 	if err := ticket.Publish(cmd.Context(), issue, parcel, f.dryRun, func(e ticket.Event) { printTicketEvent(out, e) }); err != nil {
-		return exitWith(exitCannotCheck, err)
+		return fault.CannotCheck.Wrap(err)
 	}
 	if f.dryRun {
 		fmt.Fprintln(out, "dry run:", plain.Line(name))
@@ -89,69 +86,6 @@ func (f *publishFlags) publish(cmd *cobra.Command, path string) error {
 		fmt.Fprintln(out, "published:", plain.Line(name))
 	}
 	return nil
-}
-
-// verifiedParcel verifies twice: first the proof as the user has it, to name
-// what is wrong there, and then a private copy of the very bytes to be sent.
-func verifiedParcel(path string, options proof.VerifyOptions) (*ticket.Parcel, error) {
-	if _, err := requireAuthentic(path, options); err != nil {
-		return nil, err
-	}
-	var packed parcelBuffer
-	if err := proof.Pack(path, &packed); errors.Is(err, proof.ErrDamaged) {
-		return nil, exitWith(exitNotAuthentic, err)
-	} else if err != nil {
-		return nil, exitWith(exitCannotCheck, err)
-	}
-	dir, err := scratch.New()
-	if err != nil {
-		return nil, exitWith(exitCannotCheck, err)
-	}
-	defer dir.Remove()
-	private := filepath.Join(dir.Path, "proof.zip")
-	if err := os.WriteFile(private, packed, 0o600); err != nil {
-		return nil, exitWith(exitCannotCheck, err)
-	}
-	v, err := requireAuthentic(private, options)
-	if err != nil {
-		return nil, err
-	}
-	if v.Report == nil {
-		return nil, errors.New("this is a suite, and publish takes one proof\nname a folder under proofs/")
-	}
-	parcel, err := ticket.NewParcel(packed, v.Report, v.Passed, v.Signer)
-	if err != nil {
-		return nil, exitWith(exitCannotCheck, err)
-	}
-	return parcel, nil
-}
-
-func requireAuthentic(path string, options proof.VerifyOptions) (*proof.Verification, error) {
-	v, err := proof.Verify(path, options)
-	switch {
-	case errors.Is(err, errors.ErrUnsupported):
-		return nil, exitWith(exitCannotCheck, err)
-	case err != nil:
-		return nil, err
-	case v.Authentic:
-		return v, nil
-	}
-	lines := []string{"the proof is not authentic, so nothing was sent"}
-	for _, problem := range v.Problems {
-		lines = append(lines, problem.Message)
-	}
-	return nil, exitWith(exitNotAuthentic, errors.New(strings.Join(lines, "\n")))
-}
-
-// A parcelBuffer holds a zip up to the size that can be published.
-type parcelBuffer []byte
-
-func (b *parcelBuffer) Write(data []byte) (int, error) {
-	if len(*b)+len(data) > limits.TicketZipBytes {
-		return 0, fmt.Errorf("the proof is larger than the limit of %d MiB for a ticket\nshare the zip from \"browserproof pack\" another way", limits.TicketZipBytes>>20)
-	}
-	*b = append(*b, data...)
-	return len(data), nil
 }
 
 func printTicketEvent(w io.Writer, e ticket.Event) {

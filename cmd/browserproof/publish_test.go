@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"browserproof/internal/run/fault"
 	"browserproof/proof"
 	"browserproof/schema"
 )
@@ -79,14 +80,12 @@ func TestPublishSendsOnlyAnAuthenticProof(t *testing.T) {
 		cmd := rootCommand()
 		cmd.SetOut(&out)
 		cmd.SetArgs(strings.Fields(c.args))
-		exit := &exitError{}
-		if err := cmd.Execute(); err != nil {
-			exit.code = exitUsage
-			errors.As(err, &exit)
-			out.WriteString(err.Error())
+		kind, cause := fault.Split(cmd.Execute())
+		if cause != nil {
+			out.WriteString(cause.Error())
 		}
-		if sent := int(posts.Swap(0)); exit.code != c.code || sent != c.posts || !strings.Contains(out.String(), c.want) {
-			t.Errorf("%s: exit %d after %d posts, want %d, %d and %q\n%s", c.args, exit.code, sent, c.code, c.posts, c.want, &out)
+		if sent := int(posts.Swap(0)); int(kind) != c.code || sent != c.posts || !strings.Contains(out.String(), c.want) {
+			t.Errorf("%s: exit %d after %d posts, want %d, %d and %q\n%s", c.args, int(kind), sent, c.code, c.posts, c.want, &out)
 		}
 	}
 }

@@ -3,15 +3,17 @@ package main
 import (
 	"errors"
 	"fmt"
-	"os"
+	"io"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"browserproof/internal/app/ci"
+	"browserproof/internal/app/evidence"
 	"browserproof/internal/app/suite"
 	"browserproof/internal/leaf/limits"
+	"browserproof/internal/run/fault"
 	"browserproof/internal/run/runner"
 	"browserproof/internal/show/console"
 	"browserproof/schema"
@@ -35,11 +37,7 @@ func (f *suiteFlags) register(cmd *cobra.Command) {
 
 // wanted reports whether the arguments and flags ask for a suite, and not for one proof.
 func (f *suiteFlags) wanted(cmd *cobra.Command, args []string) bool {
-	if len(args) != 1 || slices.ContainsFunc([]string{"retries", "tag", "story", "shard"}, cmd.Flags().Changed) {
-		return true
-	}
-	info, err := os.Stat(args[0])
-	return err == nil && info.IsDir() || err != nil && strings.ContainsAny(args[0], "*?[{")
+	return len(args) != 1 || slices.ContainsFunc([]string{"retries", "tag", "story", "shard"}, cmd.Flags().Changed) || suite.NamesMany(args[0])
 }
 
 func (f *suiteFlags) validate(cmd *cobra.Command) (err error) {
@@ -70,35 +68,6 @@ func (f *proofFlags) loadAll(cmd *cobra.Command, args []string) (specs []*schema
 	return specs, err
 }
 
-// runSuite proves specs as a suite, and tells done of each attempt as it ends.
-func (f *proofFlags) runSuite(cmd *cobra.Command, specs []*schema.Spec, s *suiteFlags, done func(runner.Outcome)) (*schema.Summary, error) {
-	plan, err := suite.NewPlan(specs, s.Choice)
-	if err != nil {
-		return nil, err
-	}
-	options, err := f.begin(cmd)
-	if err != nil {
-		return nil, err
-	}
-	progress := console.NewProgress(cmd.ErrOrStderr())
-	defer progress.Clear()
-	progress.Set("starting the browser")
-	browsers := f.browsers()
-	defer browsers.Close()
-	summary, err := suite.Run(cmd.Context(), plan, browsers, suite.Options{
-		Options: options, Jobs: s.jobs, Retries: s.retries,
-		Done: func(outcome runner.Outcome, finished, total int) {
-			progress.Clear()
-			done(outcome)
-			progress.Set(fmt.Sprintf("%d of %d specs done", finished, total))
-		},
-	})
-	if err != nil {
-		return nil, exitWith(exitCannotCheck, err)
-	}
-	return summary, nil
-}
-
 func (f *proofFlags) proveSuite(cmd *cobra.Command, args []string, s *suiteFlags) error {
 	if err := s.validate(cmd); err != nil {
 		return err
@@ -107,13 +76,54 @@ func (f *proofFlags) proveSuite(cmd *cobra.Command, args []string, s *suiteFlags
 	if err != nil {
 		return err
 	}
-	summary, err := f.runSuite(cmd, specs, s, func(outcome runner.Outcome) {
-		if !f.asJSON {
-			console.PrintMember(cmd.OutOrStdout(), outcome.Report, outcome.Dir)
-		}
-	})
+	plan, err := suite.NewPlan(specs, s.Choice)
 	if err != nil {
 		return err
 	}
-	return f.gate.finish(cmd, summary, f.options.Out, f.zip, f.asJSON)
+	o := suite.Options{Jobs: s.jobs, Retries: s.retries}
+	if o.Options, err = f.resolve(cmd); err != nil {
+		return err
+	}
+	progress := console.NewProgress(cmd.ErrOrStderr())
+	progress.Set("starting the browser")
+	o.Done = func(outcome runner.Outcome, finished, total int) {
+		progress.Clear()
+		if !f.asJSON {
+			console.PrintMember(cmd.OutOrStdout(), outcome.Report, outcome.Dir)
+		}
+		progress.Set(fmt.Sprintf("%d of %d specs done", finished, total))
+	}
+	browsers := f.options.Browsers()
+	summary, err := suite.Run(cmd.Context(), plan, browsers, o)
+	browsers.Close()
+	progress.Clear()
+	if err != nil {
+		return fault.CannotCheck.Wrap(err)
+	}
+	return finishSuite(cmd, f.gate, summary, o.Out, f.zip, f.asJSON)
+}
+
+// finishSuite reports a suite, and returns the error that the command ends with. zip may be "".
+func finishSuite(cmd *cobra.Command, gate ci.Gate, summary *schema.Summary, dir, zip string, asJSON bool) error {
+	err := gate.Report(textOutput(cmd, asJSON), summary, dir)
+	if zip != "" {
+		err = errors.Join(err, evidence.Pack(dir, zip))
+	}
+	if asJSON {
+		err = errors.Join(err, printJSON(cmd, summary))
+	} else {
+		console.PrintSummary(cmd.OutOrStdout(), summary, dir)
+	}
+	if err != nil {
+		return fault.CannotCheck.Wrap(err)
+	}
+	return gate.Exit(cmd.Context(), summary.Verdict, nil)
+}
+
+// textOutput is standard output, unless --json has taken that.
+func textOutput(cmd *cobra.Command, asJSON bool) io.Writer {
+	if asJSON {
+		return cmd.ErrOrStderr()
+	}
+	return cmd.OutOrStdout()
 }

@@ -2,16 +2,21 @@ package main
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"browserproof"
+	"browserproof/internal/app/signing"
+	"browserproof/internal/app/verifytext"
+	"browserproof/internal/run/fault"
 	"browserproof/proof"
 )
 
 func init() { commands = append(commands, verifyCommand) }
 
 func verifyCommand() *cobra.Command {
-	var trust trustFlags
+	var trust signing.Trust
 	var require requireFlags
 	var strict, asJSON bool
 	cmd := &cobra.Command{
@@ -40,41 +45,65 @@ the proof that was required.`,
 		},
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			options := proof.VerifyOptions{Strict: strict}
-			if err := errors.Join(require.apply(cmd, &options), trust.apply(&options)); err != nil {
+			requireErr := require.parse(cmd)
+			options, err := loadTrust(cmd, trust)
+			if err := errors.Join(requireErr, err); err != nil {
 				return err
 			}
-			v, err := verifyProof(args[0], options)
-			if err != nil {
+			options.Require, options.Strict = require.Requirements, strict
+			v, err := browserproof.Verify(args[0], options)
+			if v == nil {
 				return err
 			}
-			if err := printVerification(cmd.OutOrStdout(), args[0], v, asJSON); err != nil {
-				return exitWith(exitCannotCheck, err)
-			}
-			return exitWith(verificationExit(v), nil)
+			return showVerification(cmd, args[0], v, err, asJSON)
 		},
 	}
-	trust.register(cmd)
+	registerTrust(cmd, &trust)
 	require.register(cmd)
 	cmd.Flags().BoolVar(&strict, "strict", false, "exit 1 if the proof has a warning or is only a shard, or its folder has a file that is not signed")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the result as JSON")
 	return cmd
 }
 
-func verifyProof(path string, options proof.VerifyOptions) (*proof.Verification, error) {
-	v, err := proof.Verify(path, options)
-	if errors.Is(err, errors.ErrUnsupported) {
-		return nil, exitWith(exitCannotCheck, err)
+// showVerification prints v, and returns only the kind of its refusal, since what is printed gives the cause.
+func showVerification(cmd *cobra.Command, path string, v *proof.Verification, refusal error, asJSON bool) (err error) {
+	if asJSON {
+		err = printJSON(cmd, v)
+	} else {
+		err = verifytext.Print(cmd.OutOrStdout(), path, v)
 	}
-	return v, err
+	if err != nil || refusal == nil {
+		return fault.CannotCheck.Wrap(err)
+	}
+	kind, _ := fault.Split(refusal)
+	return kind
 }
 
-func verificationExit(v *proof.Verification) int {
-	switch {
-	case !v.Authentic:
-		return exitNotAuthentic
-	case !v.Passed:
-		return exitNotProved
+// requireFlags say which proof is wanted.
+type requireFlags struct {
+	proof.Requirements
+	maxAge string
+}
+
+func (f *requireFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringVar(&f.Spec, "spec", "", "require the claim to mean the same as this spec `FILE`")
+	flags.StringVar(&f.BaseURL, "base-url", "", "with --spec, require this base `URL`, and do not take it from the proof")
+	flags.StringArrayVar(&f.Origins, "origin", nil, "require the page to have ended, and been judged, on this `ORIGIN` (repeatable)")
+	flags.StringVar(&f.Nonce, "nonce", "", "require the `TEXT` that was given to run --nonce")
+	flags.StringVar(&f.Commit, "commit", "", "require this commit's `HASH`, of 7 digits or more")
+	flags.StringVar(&f.maxAge, "max-age", "", "require a proof no older than this `AGE`, such as 30m, 12h or 7d")
+}
+
+func (f *requireFlags) parse(cmd *cobra.Command) (err error) {
+	// A shell variable that is not set must not turn a requirement off.
+	for _, name := range []string{"spec", "base-url", "nonce", "commit", "max-age"} {
+		if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "" {
+			return fmt.Errorf("--%s is empty\nif its value comes from a variable, check that the variable is set", name)
+		}
 	}
-	return exitProved
+	if f.maxAge != "" {
+		f.MaxAge, err = parseAge("max-age", f.maxAge)
+	}
+	return err
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"browserproof/internal/run/fault"
 	"browserproof/proof"
 	"browserproof/schema"
 )
@@ -101,14 +102,12 @@ func TestVerifyExitCodesAndWords(t *testing.T) {
 		cmd := rootCommand()
 		cmd.SetOut(&out)
 		cmd.SetArgs(append([]string{"verify"}, c.args...))
-		exit := &exitError{}
-		if err := cmd.Execute(); err != nil {
-			exit.code = exitUsage
-			errors.As(err, &exit)
-			out.WriteString(err.Error())
+		kind, cause := fault.Split(cmd.Execute())
+		if cause != nil {
+			out.WriteString(cause.Error())
 		}
-		if exit.code != c.code || !strings.Contains(out.String(), c.want) {
-			t.Errorf("verify %q: exit %d, want %d and %q:\n%s", c.args, exit.code, c.code, c.want, &out)
+		if int(kind) != c.code || !strings.Contains(out.String(), c.want) {
+			t.Errorf("verify %q: exit %d, want %d and %q:\n%s", c.args, int(kind), c.code, c.want, &out)
 		}
 	}
 }

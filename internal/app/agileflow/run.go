@@ -38,9 +38,17 @@ type Summary struct {
 	Scenarios []Result  `json:"scenarios"`
 	Generator string    `json:"generator"`
 
-	// Dir is the run folder, and Entries are the scenarios as a suite would list them.
-	Dir     string         `json:"-"`
-	Entries []schema.Entry `json:"-"`
+	// Dir is the run folder.
+	Dir string `json:"-"`
+	// entries are the scenarios as a suite would list them.
+	entries []schema.Entry
+}
+
+// AsSuite presents the run as a suite, which is the form that CI systems are given.
+func (s *Summary) AsSuite() *schema.Summary {
+	summary := &schema.Summary{StartedAt: s.Timestamp, FinishedAt: time.Now(), Plan: schema.Plan{Specs: s.Total}, Specs: s.entries}
+	summary.Conclude()
+	return summary
 }
 
 // Run proves each scenario into a folder of its own, in a new run folder.
@@ -52,7 +60,7 @@ func Run(ctx context.Context, specs []*schema.Spec, browsers *runner.Browsers, o
 	}
 	s := &Summary{
 		Timestamp: now.UTC().Truncate(time.Millisecond), Total: len(specs), Generator: generator, Dir: dir,
-		Scenarios: make([]Result, len(specs)), Entries: make([]schema.Entry, len(specs)),
+		Scenarios: make([]Result, len(specs)), entries: make([]schema.Entry, len(specs)),
 	}
 	var jobs errgroup.Group
 	var mu sync.Mutex
@@ -69,7 +77,7 @@ func Run(ctx context.Context, specs []*schema.Spec, browsers *runner.Browsers, o
 			defer mu.Unlock()
 			o.Done(result, report)
 			result.Steps, result.Generator = nil, ""
-			s.Scenarios[i], s.Entries[i] = result, entry
+			s.Scenarios[i], s.entries[i] = result, entry
 			*map[string]*int{validated: &s.Validated, warning: &s.Warnings, failed: &s.Failed, notRun: &s.NotRun}[result.Status]++
 			return err
 		})

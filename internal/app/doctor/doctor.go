@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"browserproof/internal/leaf/scratch"
+	"browserproof/internal/run/proving"
 	"browserproof/internal/run/runner"
 	"browserproof/internal/run/setup"
 	"browserproof/internal/show/console"
@@ -42,7 +43,7 @@ var checks = []struct {
 }
 
 // Examine runs the checks in order, tells report of each, and stops at the first that fails.
-func Examine(ctx context.Context, browsers *runner.Browsers, version string, report func(check string, err error)) error {
+func Examine(ctx context.Context, browsers *runner.Browsers, report func(check string, err error)) error {
 	folder, err := scratch.New()
 	if err != nil {
 		return err
@@ -52,7 +53,7 @@ func Examine(ctx context.Context, browsers *runner.Browsers, version string, rep
 	if err := os.WriteFile(filepath.Join(dir, "page.html"), []byte(page), 0o600); err != nil {
 		return err
 	}
-	e := &exam{browsers, runner.Options{Out: filepath.Join(dir, "evidence"), Version: version, Axe: setup.AxePath(), Strict: true}, dir}
+	e := &exam{browsers, runner.Options{Out: filepath.Join(dir, "evidence"), Version: proving.Version, Axe: setup.AxePath(), Strict: true}, dir}
 	for _, check := range checks {
 		err := check.run(e, ctx)
 		if report(check.name, err); err != nil {

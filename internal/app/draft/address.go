@@ -26,9 +26,9 @@ var (
 	secretParameter = regexp.MustCompile(`(?i)([?&#](?:[\w.-]*(?:token|secret|passw(?:or)?d|key|signature|credential)|pass|pwd|auth|sig|code|jwt|session(?:_?id)?)=)([^&#]+)()`)
 )
 
-// Locate reads a web address or a file's path, for a spec that is to be saved as specFile.
+// locate reads a web address or a file's path, for a spec that is to be saved as specFile.
 // It also returns the default settings, with the address to open.
-func Locate(typed, specFile string) (Address, *schema.Spec, error) {
+func locate(typed, specFile string) (Address, *schema.Spec, error) {
 	typed = strings.TrimSpace(typed)
 	if !strings.Contains(typed, "://") {
 		var err error
@@ -80,8 +80,8 @@ func besideSpec(path, specFile string) (string, error) {
 	return address, nil
 }
 
-// Conceal returns err without the address's secrets.
-func (a *Address) Conceal(err error) error {
+// redact returns err without the address's secrets.
+func (a *Address) redact(err error) error {
 	message := err.Error()
 	for _, value := range a.values {
 		if value != "" {

@@ -27,8 +27,8 @@ const (
 // errBlank means that no text or control is seen that a spec could rely on.
 var errBlank = errors.New("the page is blank, or shows no steady text or control to assert\nif it needs a signed-in user, pass --storage-state")
 
-// From drafts a spec whose assertions hold on tab with no warning. It does not act on the page.
-func From(ctx context.Context, tab *capture.Tab, address Address) (*Draft, error) {
+// fromTab drafts a spec whose assertions hold on tab with no warning. It does not act on the page.
+func fromTab(ctx context.Context, tab *capture.Tab, address Address) (*Draft, error) {
 	for deadline := time.Now().Add(patience); ; {
 		nodes, err := steadyNodes(ctx, tab, deadline)
 		if err != nil {

@@ -3,6 +3,9 @@ package draft
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -51,4 +54,28 @@ func (d *Draft) Encode(file string) ([]byte, error) {
 	encoder.SetIndent("", "  ")
 	err := encoder.Encode(d)
 	return out.Bytes(), err
+}
+
+// CheckNewFile finds, before a browser starts, what would keep [WriteNewFile] from writing path.
+func CheckNewFile(path string) error {
+	if _, err := os.Lstat(path); err == nil {
+		return fmt.Errorf("%s already exists\nname a new file; init never overwrites one", path)
+	}
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return fmt.Errorf("--out: %w\nname a file in a folder that exists", err)
+	}
+	return nil
+}
+
+// WriteNewFile saves a draft, whole or not at all. It never overwrites a file.
+func WriteNewFile(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err := errors.Join(err, file.Close()); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
 }

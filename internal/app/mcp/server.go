@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -126,4 +127,19 @@ func decode(data []byte, into any) error {
 		return fmt.Errorf("the argument %q cannot be a JSON %s", strings.ToLower(wrong.Field), wrong.Value)
 	}
 	return err
+}
+
+// ReadAllowed reads the variables that the user lets an agent use. It refuses those that are needed for signing.
+func ReadAllowed(names, forSigning []string) (map[string]string, error) {
+	values := map[string]string{}
+	for _, name := range names {
+		value, ok := os.LookupEnv(name)
+		if slices.Contains(forSigning, name) {
+			return nil, fmt.Errorf("%s is for signing, and an agent may not have it", name)
+		} else if !ok {
+			return nil, fmt.Errorf("the variable %s is allowed, but not set", name)
+		}
+		values[name] = value
+	}
+	return values, nil
 }

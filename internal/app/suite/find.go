@@ -20,6 +20,12 @@ import (
 	"browserproof/internal/leaf/limits"
 )
 
+// NamesMany reports whether arg is a folder or a pattern, and so stands for a suite.
+func NamesMany(arg string) bool {
+	info, err := os.Stat(arg)
+	return err == nil && info.IsDir() || err != nil && strings.ContainsAny(arg, "*?[{")
+}
+
 // Find returns the spec files that files, folders and patterns stand for, each once.
 func Find(args []string) ([]string, error) {
 	found := map[string]bool{}

@@ -6,40 +6,55 @@ import (
 	"slices"
 	"strings"
 
+	"browserproof/internal/run/fault"
+	"browserproof/internal/run/proving"
 	"browserproof/proof"
 	"browserproof/schema"
 )
 
-// A Part is a shard that has been found authentic.
-type Part struct {
-	Path string
-	*proof.Verification
+// Merge verifies the shards at paths, copies their proofs into the folder out and
+// signs one summary. Unless the shards make up exactly one plan, the summary has
+// an error that says so, and cannot pass.
+func Merge(ctx context.Context, paths []string, out string, trust proof.VerifyOptions, signer *proof.Signer) (*schema.Summary, error) {
+	folder, err := proof.BeginSuite(out)
+	if err != nil {
+		return nil, fault.CannotCheck.Wrap(err)
+	}
+	defer func() { _ = folder.Close() }()
+	parts, err := verifyShards(paths, trust)
+	if err != nil {
+		return nil, err
+	}
+	summary, err := join(folder, parts)
+	if err == nil {
+		err = seal(ctx, folder, summary, signer)
+	}
+	return summary, fault.CannotCheck.Wrap(err)
 }
 
-// Merge copies the shards' proofs into folder and signs one summary. Whatever
-// keeps them from being exactly one plan is its error, so it cannot pass.
-func Merge(ctx context.Context, folder *proof.Folder, parts []Part, version string, signer *proof.Signer) (*schema.Summary, error) {
-	slices.SortStableFunc(parts, func(a, b Part) int { return shardOf(a.Summary).Index - shardOf(b.Summary).Index })
+// join copies the proofs of parts into folder, and returns their summary.
+func join(folder *proof.Folder, parts []verifiedShard) (*schema.Summary, error) {
+	slices.SortStableFunc(parts, func(a, b verifiedShard) int { return shardOf(a.Summary).Index - shardOf(b.Summary).Index })
 	first := parts[0].Summary
 	merged := &schema.Summary{
-		FormatVersion: schema.FormatVersion, ToolVersion: version, StartedAt: first.StartedAt, Plan: first.Plan,
+		FormatVersion: schema.FormatVersion, ToolVersion: proving.Version, StartedAt: first.StartedAt, Plan: first.Plan,
 		Specs: []schema.Entry{}, Commit: first.Commit, CIRun: first.CIRun, Nonce: first.Nonce,
 	}
-	var faults []string
+	var problems []string
 	have, total := map[int]bool{}, shardOf(first).Total
 	for _, part := range parts {
 		s, shard := part.Summary, shardOf(part.Summary)
 		switch differs := difference(first, s); {
 		case differs != "":
-			faults = append(faults, fmt.Sprintf("%s is of another run than %s: its %s differs", part.Path, parts[0].Path, differs))
+			problems = append(problems, fmt.Sprintf("%s is of another run than %s: its %s differs", part.Path, parts[0].Path, differs))
 			continue
 		case have[shard.Index]:
-			faults = append(faults, fmt.Sprintf("shard %d/%d is there twice; %s was left out", shard.Index, total, part.Path))
+			problems = append(problems, fmt.Sprintf("shard %d/%d is there twice; %s was left out", shard.Index, total, part.Path))
 			continue
 		case s.Error != "":
-			faults = append(faults, fmt.Sprintf("shard %d/%d: %s", shard.Index, total, s.Error))
+			problems = append(problems, fmt.Sprintf("shard %d/%d: %s", shard.Index, total, s.Error))
 		case s.Passed && !part.Passed && len(s.Specs) > 0:
-			faults = append(faults, fmt.Sprintf("shard %d/%d is no pass when it is verified", shard.Index, total))
+			problems = append(problems, fmt.Sprintf("shard %d/%d is no pass when it is verified", shard.Index, total))
 		}
 		if err := folder.Adopt(part.Verification); err != nil {
 			return nil, fmt.Errorf("%s: %w", part.Path, err)
@@ -48,14 +63,14 @@ func Merge(ctx context.Context, folder *proof.Folder, parts []Part, version stri
 			merged.StartedAt = s.StartedAt
 		}
 	}
-	for index := 1; index <= total && len(faults) < 100; index++ {
+	for index := 1; index <= total && len(problems) < 100; index++ {
 		if !have[index] {
-			faults = append(faults, fmt.Sprintf("shard %d/%d is missing", index, total))
+			problems = append(problems, fmt.Sprintf("shard %d/%d is missing", index, total))
 		}
 	}
 	slices.SortStableFunc(merged.Specs, func(a, b schema.Entry) int { return strings.Compare(a.File, b.File) })
-	merged.Error = strings.Join(faults, "\n")
-	return merged, seal(ctx, folder, merged, signer)
+	merged.Error = strings.Join(problems, "\n")
+	return merged, nil
 }
 
 func shardOf(s *schema.Summary) schema.Shard {

@@ -46,12 +46,17 @@ func ParseShard(text string) (*schema.Shard, error) {
 	return &schema.Shard{Index: index, Total: total}, nil
 }
 
+// Filter returns the specs that have one of the chosen tags and one of the chosen stories.
+func (c Choice) Filter(specs []*schema.Spec) []*schema.Spec {
+	return slices.DeleteFunc(slices.Clone(specs), func(s *schema.Spec) bool {
+		tagged := slices.ContainsFunc(s.Tags, func(tag string) bool { return slices.Contains(c.Tags, tag) })
+		return len(c.Tags) > 0 && !tagged || len(c.Stories) > 0 && !slices.Contains(c.Stories, s.Story)
+	})
+}
+
 // NewPlan chooses among specs, and deals them to shards in turn, in the order of their paths.
 func NewPlan(specs []*schema.Spec, choice Choice) (*Plan, error) {
-	specs = slices.DeleteFunc(slices.Clone(specs), func(s *schema.Spec) bool {
-		tagged := slices.ContainsFunc(s.Tags, func(tag string) bool { return slices.Contains(choice.Tags, tag) })
-		return len(choice.Tags) > 0 && !tagged || len(choice.Stories) > 0 && !slices.Contains(choice.Stories, s.Story)
-	})
+	specs = choice.Filter(specs)
 	if len(specs) == 0 {
 		return nil, errors.New("no spec has that tag or story")
 	}

@@ -125,6 +125,15 @@ func (r *suiteRun) attempt(run func() runner.Outcome, alone bool) runner.Outcome
 	return run()
 }
 
+// SummaryOf presents one proof as a suite of one, which is the form that CI systems are given.
+func SummaryOf(spec *schema.Spec, outcome runner.Outcome) *schema.Summary {
+	r, entry := outcome.Report, NewEntry(spec)
+	entry.Attempts = append(entry.Attempts, NewAttempt(outcome, "."))
+	summary := &schema.Summary{StartedAt: r.StartedAt, FinishedAt: r.FinishedAt, Plan: schema.Plan{Specs: 1}, Specs: []schema.Entry{entry}}
+	summary.Conclude()
+	return summary
+}
+
 // NewEntry returns a spec's entry, with no attempt yet.
 func NewEntry(spec *schema.Spec) schema.Entry {
 	// A name may come from a variable.

@@ -9,9 +9,8 @@ import (
 
 	"go.uber.org/goleak"
 
-	"browserproof/capture"
+	"browserproof/internal/run/proving"
 	"browserproof/internal/run/runner"
-	"browserproof/internal/run/setup"
 	"browserproof/schema"
 )
 
@@ -32,10 +31,7 @@ func TestNoGoroutineOutlivesItsSpec(t *testing.T) {
 	server.Config.SetKeepAlivesEnabled(false)
 	server.Start()
 	defer server.Close()
-	programs := must(setup.Locate("", false))
-	browsers := &runner.Browsers{Start: func(ctx context.Context) (*capture.Browser, error) {
-		return capture.Launch(ctx, capture.LaunchOptions{Node: programs.Node, Driver: programs.Driver, Browser: programs.Browser})
-	}}
+	browsers := proving.Options{}.Browsers()
 	defer browsers.Close()
 	run := func(ctx context.Context, done func(), clicks ...string) schema.Totals {
 		var specs []*schema.Spec

@@ -1,5 +1,4 @@
-// Package ci connects proofs to the systems that run them.
-package ci
+package proving
 
 import (
 	"cmp"
@@ -10,8 +9,8 @@ import (
 	"time"
 )
 
-// Commit returns the commit that a CI system names, or else that of the working folder's checkout, or "".
-func Commit(ctx context.Context) string {
+// currentCommit returns the commit that a CI system names, or else that of the working folder's checkout, or "".
+func currentCommit(ctx context.Context) string {
 	for _, name := range []string{"GITHUB_SHA", "CI_COMMIT_SHA", "BUILDKITE_COMMIT", "CIRCLE_SHA1", "GIT_COMMIT"} {
 		if commit := os.Getenv(name); commit != "" {
 			return commit
@@ -23,8 +22,8 @@ func Commit(ctx context.Context) string {
 	return strings.TrimSpace(string(out))
 }
 
-// Run returns the address of the CI job that this process is part of, or "".
-func Run() string {
+// ciRun returns the address of the CI job that this process is part of, or "".
+func ciRun() string {
 	if id := os.Getenv("GITHUB_RUN_ID"); id != "" {
 		return os.Getenv("GITHUB_SERVER_URL") + "/" + os.Getenv("GITHUB_REPOSITORY") + "/actions/runs/" + id
 	}

@@ -1,11 +1,13 @@
-package main
+// Package verifytext puts the outcome of verifying a proof into words.
+package verifytext
 
 import (
-	"encoding/json"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"browserproof/assert"
 	"browserproof/internal/leaf/plain"
@@ -14,24 +16,25 @@ import (
 	"browserproof/schema"
 )
 
-func printVerification(w io.Writer, path string, v *proof.Verification, asJSON bool) error {
-	if asJSON {
-		encoder := json.NewEncoder(plain.JSON(w))
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(v)
-	}
+// Print writes what was established about the evidence at path.
+func Print(w io.Writer, path string, v *proof.Verification) error {
 	var lines []string
 	if v.Summary != nil {
 		lines = suiteLines(v)
 	} else if v.Authentic {
-		lines = authenticLines(v)
+		lines = proofLines(v)
 	} else {
 		lines = []string{"NOT AUTHENTIC " + path}
-		if onlyUnwanted(v) {
+		if onlyRequirementsFail(v) {
 			lines = []string{"NOT THE PROOF REQUIRED " + path, "  ✓ it is unchanged, and signed by someone you trust"}
 		}
 		for _, problem := range v.Problems {
-			lines = append(lines, crossed(problem.Message)...)
+			lines = append(lines, problemLines(problem.Message)...)
+		}
+	}
+	if v.Authentic {
+		for _, warning := range v.Judgement.Warnings {
+			lines = append(lines, fmt.Sprintf("  ! warning %s: %s", warning.Code, warning.Message))
 		}
 	}
 	const shown = 20
@@ -49,21 +52,9 @@ func printVerification(w io.Writer, path string, v *proof.Verification, asJSON b
 	return nil
 }
 
-func authenticLines(v *proof.Verification) []string {
+func proofLines(v *proof.Verification) []string {
 	r := v.Report
-	headline := "AUTHENTIC, NOT A PASS "
-	if v.Passed {
-		headline = "AUTHENTIC PASS "
-	}
-	address := r.FinalURL
-	if address == "" {
-		address = r.URL
-	}
-	lines := append([]string{headline + address}, signerLines(v)...)
-	lines = append(lines,
-		fmt.Sprintf("  ✓ all %d signed files are there and unchanged", len(v.Files)),
-		"  "+recordedVerdict(r),
-	)
+	lines := append(openingLines(v, cmp.Or(r.FinalURL, r.URL), r.FinishedAt), "  "+recordedVerdict(r))
 	lines = append(lines, judgementLines(v.Judgement, r.RulesVersion)...)
 	for _, met := range v.Met {
 		lines = append(lines, "  ✓ "+met)
@@ -79,46 +70,36 @@ func authenticLines(v *proof.Verification) []string {
 			lines = append(lines, "    "+fact[0]+": "+fact[1])
 		}
 	}
-	for _, warning := range v.Judgement.Warnings {
-		lines = append(lines, fmt.Sprintf("  ! warning %s: %s", warning.Code, warning.Message))
-	}
 	return lines
 }
 
 func suiteLines(v *proof.Verification) []string {
-	s, headline := v.Summary, "AUTHENTIC, NOT A PASS "
-	if v.Passed {
-		headline = "AUTHENTIC PASS "
-	}
-	lines := append([]string{headline + phrase.Totals(s.Totals)}, signerLines(v)...)
-	lines = append(lines, fmt.Sprintf("  ✓ all %d signed files are there and unchanged", len(v.Files)))
+	s := v.Summary
+	lines := openingLines(v, phrase.Totals(s.Totals), s.FinishedAt)
 	lines = append(lines, judgementLines(v.Judgement, assert.RulesVersion)...)
 	if s.Shard != nil {
 		lines = append(lines, fmt.Sprintf("  ! this is only shard %d of %d; merge joins them", s.Shard.Index, s.Shard.Total))
 	}
 	if s.Error != "" {
-		lines = append(lines, crossed(s.Error)...)
+		lines = append(lines, problemLines(s.Error)...)
 	}
 	for _, entry := range s.Specs {
 		if entry.Verdict != schema.VerdictPassed {
 			lines = append(lines, fmt.Sprintf("  ✗ %s: %s", entry.File, entry.Verdict))
 		}
 	}
-	for _, warning := range v.Judgement.Warnings {
-		lines = append(lines, fmt.Sprintf("  ! warning %s: %s", warning.Code, warning.Message))
-	}
 	return lines
 }
 
-// crossed sets out a fault, with its hints below it.
-func crossed(message string) []string {
+// problemLines marks a problem with a cross, and indents its hints below it.
+func problemLines(message string) []string {
 	return strings.Split("  ✗ "+strings.ReplaceAll(message, "\n", "\n      "), "\n")
 }
 
 func judgementLines(j *proof.Judgement, recordedRules int) (lines []string) {
 	switch {
 	case len(j.Differences) > 0:
-		lines = crossed(fmt.Sprintf("this release's rules (version %d) judge the evidence differently than the signer's (version %d)\n%s",
+		lines = problemLines(fmt.Sprintf("this release's rules (version %d) judge the evidence differently than the signer's (version %d)\n%s",
 			assert.RulesVersion, recordedRules, strings.Join(j.Differences, "\n")))
 	case j.Rejudged > 0:
 		lines = []string{fmt.Sprintf("  ✓ worked out again from the observations, with the same outcome: %d of %d results", j.Rejudged, j.Rejudged+j.Withheld)}
@@ -150,4 +131,28 @@ func recordedVerdict(r *schema.Report) string {
 		count = "a step failed or was not checked, and " + count
 	}
 	return "✗ the run failed: " + count + "; report.html says why"
+}
+
+// onlyRequirementsFail reports whether a proof is sound, but not the one that was required.
+func onlyRequirementsFail(v *proof.Verification) bool {
+	return !slices.ContainsFunc(v.Problems, func(p proof.Problem) bool { return !strings.HasPrefix(p.Code, "wrong-") })
+}
+
+// openingLines give the verdict on authentic evidence, who signed it, and who vouches for its time.
+func openingLines(v *proof.Verification, subject string, finished time.Time) []string {
+	headline, signer := "AUTHENTIC, NOT A PASS ", "the trusted key "+v.Signer
+	if v.Passed {
+		headline = "AUTHENTIC PASS "
+	}
+	if v.Identity != "" {
+		signer = v.Identity + ", as vouched for by " + v.Issuer
+	}
+	lines := []string{headline + subject, "  ✓ signed by " + signer, "    finished " + finished.UTC().Format(time.DateTime) + " UTC, by the signer's own clock"}
+	switch {
+	case !v.AttestedAt.IsZero():
+		lines = append(lines, "  ✓ signed no later than "+v.AttestedAt.Format(time.DateTime)+" UTC, by the word of the timestamp authority "+v.AttestedBy)
+	case v.TimestampUnchecked:
+		lines = append(lines, "    it has a timestamp, which was not checked: that takes --trusted-root")
+	}
+	return append(lines, fmt.Sprintf("  ✓ all %d signed files are there and unchanged", len(v.Files)))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"browserproof/internal/app/signing"
 	"browserproof/proof"
 )
 
@@ -18,26 +19,26 @@ func isolateSigning(t *testing.T) {
 	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "AppData"} {
 		t.Setenv(name, t.TempDir())
 	}
-	for _, name := range append(new(signFlags).secretVariables(), "CI", "TF_BUILD", "JENKINS_URL", "TEAMCITY_VERSION") {
+	for _, name := range append(signing.Options{}.SecretVariables(), "CI", "TF_BUILD", "JENKINS_URL", "TEAMCITY_VERSION") {
 		t.Setenv(name, "")
 	}
 }
 
 // resolveSigning returns what a command that both verifies and signs says of its flags. It signs nothing.
-func resolveSigning(t *testing.T, args string) (*signFlags, string) {
-	var sign signFlags
-	var trust trustFlags
+func resolveSigning(t *testing.T, args string) (*signing.Options, string) {
+	var sign signing.Options
+	var trust signing.Trust
 	var said strings.Builder
 	cmd := &cobra.Command{}
 	cmd.SetErr(&said)
-	sign.register(cmd)
-	trust.register(cmd)
+	registerSigning(cmd, &sign)
+	registerTrust(cmd, &trust)
 	if err := cmd.ParseFlags(strings.Fields(args)); err != nil {
 		t.Fatal(err)
 	}
-	err := trust.apply(&proof.VerifyOptions{})
+	_, err := loadTrust(cmd, trust)
 	if err == nil {
-		_, err = sign.signer()
+		_, err = loadSigner(cmd, sign)
 	}
 	if err != nil {
 		return &sign, "refused: " + err.Error()
@@ -73,7 +74,7 @@ func TestSigningFlagsRefuseAndAnnounce(t *testing.T) {
 	}
 	flags, _ := resolveSigning(t, "--key env://A --identity-token env://B")
 	for _, name := range []string{"A", "B", "COSIGN_PASSWORD", "SIGSTORE_ID_TOKEN", "ACTIONS_ID_TOKEN_REQUEST_TOKEN"} {
-		if !slices.Contains(flags.secretVariables(), name) {
+		if !slices.Contains(flags.SecretVariables(), name) {
 			t.Errorf("%s is not listed as secret", name)
 		}
 	}
@@ -114,7 +115,7 @@ func TestKeyShowsPublicKeysAndReplacesNothing(t *testing.T) {
 	}
 	key("", key("", "BEGIN PUBLIC KEY"))
 	key("--new ci.pem --encrypt", "no password")
-	t.Setenv(passwordVariable, "right")
+	t.Setenv(signing.PasswordVariable, "right")
 	key("--new ci.pem --encrypt", "made ci.pem")
 	key("--new ci.pem", "ci.pem already exists")
 	key("--new ci.key", "ci.pub already exists")
@@ -124,9 +125,9 @@ func TestKeyShowsPublicKeysAndReplacesNothing(t *testing.T) {
 	private, _ := os.ReadFile("ci.pem")
 	t.Setenv("KEY", string(private))
 	key("--key env://KEY", string(public)+"fingerprint: sha256:")
-	t.Setenv(passwordVariable, "right\n")
+	t.Setenv(signing.PasswordVariable, "right\n")
 	key("--key ci.pem", "ends with a space or a line break")
-	t.Setenv(passwordVariable, "")
+	t.Setenv(signing.PasswordVariable, "")
 	key("--key ci.pem", "no password is set")
 	t.Setenv("COSIGN_PASSWORD", "right")
 	key("--key ci.pem", "BEGIN PUBLIC KEY")

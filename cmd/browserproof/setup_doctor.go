@@ -5,11 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"browserproof/internal/app/doctor"
 	"browserproof/internal/leaf/plain"
+	"browserproof/internal/run/fault"
+	"browserproof/internal/run/proving"
 	"browserproof/internal/run/setup"
 )
 
-func init() { commands = append(commands, setupCommand) }
+func init() { commands = append(commands, setupCommand, doctorCommand) }
 
 func setupCommand() *cobra.Command {
 	var opts setup.Options
@@ -29,7 +32,7 @@ command installs anything.`,
 			opts.Log = cmd.ErrOrStderr()
 			programs, err := setup.Install(cmd.Context(), opts)
 			if err != nil {
-				return exitWith(exitCannotCheck, err)
+				return fault.CannotCheck.Wrap(err)
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "node:    %s\ndriver:  %s\nbrowser: %s\n",
 				plain.Line(programs.Node), plain.Line(programs.Driver), plain.Line(programs.Browser))
@@ -39,5 +42,33 @@ command installs anything.`,
 	cmd.Flags().BoolVar(&opts.WithDeps, "with-deps", false, "also install system packages (on Debian, Chromium and fonts), with sudo unless you are root")
 	cmd.Flags().BoolVar(&opts.Headed, "headed", false, "get a browser that can open a window")
 	cmd.Flags().StringVar(&opts.Browser, "browser", "", "use the browser at `PATH` and install none")
+	return cmd
+}
+
+func doctorCommand() *cobra.Command {
+	var browser proving.Options
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Test the installation, offline",
+		Long: `Doctor renders a page of its own, judges what is and is not seen on it,
+compares pictures, scans for accessibility, signs the evidence with your default
+key and verifies it. It exits 3 if any of that fails.`,
+		Example: `  browserproof doctor
+  browserproof doctor --browser /opt/google/chrome/chrome`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			browsers := browser.Browsers()
+			defer browsers.Close()
+			err := doctor.Examine(cmd.Context(), browsers, func(check string, err error) {
+				mark := "✓"
+				if err != nil {
+					mark = "✗"
+				}
+				fmt.Fprintln(cmd.OutOrStdout(), mark, plain.Line(check))
+			})
+			return fault.CannotCheck.Wrap(err)
+		},
+	}
+	registerBrowser(cmd, &browser)
 	return cmd
 }

@@ -1,0 +1,50 @@
+package draft
+
+import (
+	"context"
+	"time"
+
+	"browserproof/capture"
+	"browserproof/internal/run/fault"
+	"browserproof/internal/run/proving"
+	"browserproof/schema"
+)
+
+// attachTimeout bounds reaching a live tab.
+const attachTimeout = 10 * time.Second
+
+// FromAddress drafts a spec, to be saved as specFile, from a web address or a local file.
+func FromAddress(ctx context.Context, typed, specFile string, o proving.Options) (*Draft, error) {
+	address, settings, err := locate(typed, specFile)
+	if err != nil {
+		return nil, err
+	}
+	d, err := fromBrowser(ctx, o.Browsers().Start, settings, o.StorageState, address)
+	return d, fault.CannotCheck.Wrap(err)
+}
+
+// FromLiveTab drafts a spec with no url from a tab of someone else's browser.
+func FromLiveTab(ctx context.Context, tab proving.Tab) (*Draft, error) {
+	attach := func(ctx context.Context) (*capture.Browser, error) { return tab.Attach(ctx, attachTimeout) }
+	d, err := fromBrowser(ctx, attach, &schema.Spec{}, "", Address{})
+	return d, fault.CannotCheck.Wrap(err)
+}
+
+// fromBrowser opens the url of settings, if it has one, and drafts from what the tab then shows.
+func fromBrowser(ctx context.Context, start func(context.Context) (*capture.Browser, error), settings *schema.Spec, storageState string, address Address) (*Draft, error) {
+	browser, err := start(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer browser.Close()
+	session, err := browser.NewSession(ctx, settings, capture.SessionOptions{StorageState: storageState})
+	if err != nil {
+		return nil, err
+	}
+	if settings.URL != "" {
+		if err := session.Tab().Open(ctx, settings.URL, time.Duration(settings.TimeoutMs)*time.Millisecond); err != nil {
+			return nil, address.redact(err)
+		}
+	}
+	return fromTab(ctx, session.Tab(), address)
+}

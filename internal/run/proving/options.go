@@ -1,0 +1,113 @@
+// Package proving turns what a user asked for into what the runner needs. It
+// checks the options, fills in the defaults and chooses the browser, in the
+// same way for the Go API and for every command.
+package proving
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"browserproof/internal/run/fault"
+	"browserproof/internal/run/runner"
+	"browserproof/internal/run/setup"
+	"browserproof/proof"
+	"browserproof/schema"
+)
+
+// Version is the name of this release, which every report records.
+var Version = "0.1.0"
+
+// DefaultOut is the evidence folder when none is named.
+const DefaultOut = "browserproof-artifacts"
+
+// Options has the same fields as browserproof.Options, which documents them.
+// The root package converts one to the other, so the compiler keeps them alike.
+type Options struct {
+	Out                               string
+	Strict, Card, UpdateBaselines     bool
+	Nonce, Commit                     string
+	Signer                            *proof.Signer
+	NoSign                            bool
+	Browser, WSEndpoint, StorageState string
+	Headed, NoSandbox                 bool
+	Progress                          func(string)
+}
+
+// A Source says who brings the page into the state that is judged. With the
+// zero Source, the runner does the spec's steps in a fresh browser.
+type Source struct {
+	// Tab, if it has an endpoint, is judged as it stands.
+	Tab Tab
+	// Agent, if set, does the task in a browser that is lent to it.
+	Agent *runner.Agent
+}
+
+// Check finds bad usage before a browser starts.
+func (o Options) Check(source Source) error {
+	switch {
+	case o.NoSign && o.Signer != nil:
+		return errors.New("NoSign and Signer contradict each other")
+	case o.WSEndpoint == "":
+	case !strings.HasPrefix(o.WSEndpoint, "ws://") && !strings.HasPrefix(o.WSEndpoint, "wss://"):
+		return errors.New("--ws-endpoint is not a ws:// or wss:// address")
+	case o.Browser != "" || o.Headed || source.Agent != nil:
+		return errors.New("--ws-endpoint does not go with --browser, --headed or exec: the server starts the browser")
+	}
+	if o.StorageState == "" {
+		return nil
+	}
+	data, err := os.ReadFile(o.StorageState)
+	if err != nil {
+		return fmt.Errorf("--storage-state: %w", err)
+	}
+	var state struct{ Cookies, Origins *[]json.RawMessage }
+	if json.Unmarshal(data, &state) != nil || state.Cookies == nil && state.Origins == nil {
+		return fmt.Errorf("--storage-state: %s is not a storage state\nit must be UTF-8 JSON with \"cookies\" and \"origins\", as Playwright's storageState() writes it", o.StorageState)
+	}
+	return nil
+}
+
+// Resolve checks the options and fills in the defaults: the folder, the key, the commit and the CI job.
+func (o Options) Resolve(ctx context.Context, source Source) (r runner.Options, err error) {
+	if err := o.Check(source); err != nil {
+		return r, err
+	}
+	r = runner.Options{
+		Out: cmp.Or(o.Out, DefaultOut), Strict: o.Strict, Card: o.Card, Signer: o.Signer, StorageState: o.StorageState,
+		Live: source.Tab.Endpoint != "", Agent: source.Agent, Remote: o.WSEndpoint != "",
+		Axe: setup.AxePath(), Version: Version, Commit: o.Commit, CIRun: ciRun(), Nonce: o.Nonce, Progress: o.Progress,
+	}
+	if o.UpdateBaselines {
+		r.Baselines = runner.UpdateBaselines
+	}
+	if o.Commit == "" {
+		r.Commit = currentCommit(ctx)
+	}
+	if o.Signer == nil && !o.NoSign {
+		r.Signer, err = proof.DefaultSigner()
+	}
+	return r, fault.CannotCheck.Wrap(err)
+}
+
+// Prove makes one proof in a browser of its own. An error is about the options
+// or the key. Whatever goes wrong later is in the report.
+func (o Options) Prove(ctx context.Context, spec *schema.Spec, source Source) (runner.Outcome, error) {
+	options, err := o.Resolve(ctx, source)
+	if err != nil {
+		return runner.Outcome{}, err
+	}
+	if options.Live || options.Agent != nil {
+		// The card is not drawn in a browser that someone else controls.
+		options.CardBrowsers = Options{Browser: o.Browser, NoSandbox: o.NoSandbox}.Browsers()
+		defer options.CardBrowsers.Close()
+	}
+	browsers := o.browsersFor(spec, source)
+	browsers.Once = true
+	defer browsers.Close()
+	return runner.Run(ctx, spec, browsers, options), nil
+}
