@@ -14,7 +14,8 @@ import (
 	"browserproof/internal/leaf/plain"
 )
 
-// An answer keeps our own words, in head and foot, apart from all that a page may have had a hand in.
+// An answer is the result of one tool call. head and foot are our own words. page is
+// any text that a web page could have influenced, and is marked as untrusted.
 type answer struct {
 	head, page, foot string
 	picture          *sdk.ImageContent

@@ -11,25 +11,25 @@ import (
 	"browserproof/schema"
 )
 
-// newsRecords is how many new diagnostics come with an answer that did not ask for them.
-const newsRecords = 5
+// maxStatusDiagnostics is how many new diagnostics come with an answer that did not ask for them.
+const maxStatusDiagnostics = 5
 
-// news says where the page is, and what has gone wrong since the agent last heard.
-func (s *session) news(ctx context.Context) (string, error) {
+// status says where the page is, and what has gone wrong since the agent last heard.
+func (s *session) status(ctx context.Context) (string, error) {
 	m, err := s.Where(ctx)
 	if err != nil {
 		return "", err
 	}
 	text, records := fmt.Sprintf("at %s, titled %q", m.URL, m.Title), s.Diagnostics().Records
-	fresh := records[s.told:]
-	s.told = len(records)
-	if text += listed(fresh[:min(len(fresh), newsRecords)]); len(fresh) > newsRecords {
-		text += fmt.Sprintf("\nand %d more diagnostics", len(fresh)-newsRecords)
+	fresh := records[s.diagnosticsShown:]
+	s.diagnosticsShown = len(records)
+	if text += diagnosticLines(fresh[:min(len(fresh), maxStatusDiagnostics)]); len(fresh) > maxStatusDiagnostics {
+		text += fmt.Sprintf("\nand %d more diagnostics", len(fresh)-maxStatusDiagnostics)
 	}
 	return text, nil
 }
 
-func listed(records []schema.Diagnostic) (text string) {
+func diagnosticLines(records []schema.Diagnostic) (text string) {
 	for _, record := range records {
 		text += "\n" + record.Kind + ": " + record.Message
 	}
@@ -55,9 +55,9 @@ func (s *server) inspect(ctx context.Context, arguments json.RawMessage) (a answ
 	}
 	if args.What == "diagnostics" {
 		all := open.Diagnostics()
-		return answer{head: fmt.Sprintf("OK %d recorded, %d dropped", len(all.Records), all.Dropped), page: listed(all.Records)}, nil
+		return answer{head: fmt.Sprintf("OK %d recorded, %d dropped", len(all.Records), all.Dropped), page: diagnosticLines(all.Records)}, nil
 	}
-	if a.page, err = open.news(ctx); err != nil {
+	if a.page, err = open.status(ctx); err != nil {
 		return a, err
 	}
 	switch a.head = "OK"; args.What {

@@ -41,9 +41,9 @@ func (s *server) prove(ctx context.Context, arguments json.RawMessage) (answer, 
 	}
 	out := filepath.Join(s.Proof.Out, time.Now().Format("2006-01-02_15-04-05_")+strings.ToLower(rand.Text()[:4]))
 	replayFile := filepath.Join(out, runner.ReplayFile)
-	claim = moved(claim, dir, out).(object)
+	claim = rebase(claim, dir, out).(object)
 	if len(open.steps) > 0 {
-		claim["steps"] = moved(open.steps, ".", out)
+		claim["steps"] = rebase(open.steps, ".", out)
 	}
 	if args.Name != "" {
 		claim["name"] = args.Name
@@ -65,7 +65,7 @@ func (s *server) readClaim(path string) (*schema.Spec, object, error) {
 	options := s.loadOptions(nil)
 	options.URLOptional = true
 	spec, err := schema.Load(path, options)
-	if err = s.screen(spec, err); err != nil {
+	if err = s.checkLoaded(spec, err); err != nil {
 		return nil, nil, err
 	}
 	var parts object
@@ -76,20 +76,20 @@ func (s *server) readClaim(path string) (*schema.Spec, object, error) {
 	return spec, parts, err
 }
 
-// moved returns a copy of a part of a spec whose files, named from one folder, are named from another.
-func moved(part any, from, to string) any {
+// rebase copies a part of a spec, and rewrites its paths from being relative to one folder to being relative to another.
+func rebase(part any, from, to string) any {
 	switch part := part.(type) {
 	case []any:
 		list := make([]any, len(part))
 		for i := range part {
-			list[i] = moved(part[i], from, to)
+			list[i] = rebase(part[i], from, to)
 		}
 		return list
 	case object:
 		fields := object{}
 		for key, value := range part {
-			if fields[key] = moved(value, from, to); key == "files" || key == "baseline" {
-				fields[key] = movedPaths(fields[key], from, to)
+			if fields[key] = rebase(value, from, to); key == "files" || key == "baseline" {
+				fields[key] = rebasePaths(fields[key], from, to)
 			}
 		}
 		return fields
@@ -97,10 +97,10 @@ func moved(part any, from, to string) any {
 	return part
 }
 
-func movedPaths(value any, from, to string) any {
+func rebasePaths(value any, from, to string) any {
 	if list, ok := value.([]any); ok {
 		for i := range list {
-			list[i] = movedPaths(list[i], from, to)
+			list[i] = rebasePaths(list[i], from, to)
 		}
 	}
 	path, ok := value.(string)

@@ -18,6 +18,7 @@ import (
 
 	"browserproof/internal/leaf/limits"
 	"browserproof/internal/run/runner"
+	"browserproof/schema"
 )
 
 // The tools are written by hand, since every byte of them goes into each of the agent's prompts.
@@ -41,6 +42,7 @@ type Options struct {
 
 type server struct {
 	Options
+	openPage func(context.Context, *schema.Spec) (page, error)
 	// turn is held by the call that is using the browser.
 	turn chan struct{}
 	// session is nil until a page is open.
@@ -52,7 +54,13 @@ type tool func(context.Context, json.RawMessage) (answer, error)
 
 // Serve answers a client until it leaves or ctx ends, and then closes the browser.
 func Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser, o Options) error {
-	s := &server{Options: o, turn: make(chan struct{}, 1)}
+	return serve(ctx, &sdk.IOTransport{Reader: in, Writer: out}, o, func(ctx context.Context, spec *schema.Spec) (page, error) {
+		return runner.Drive(ctx, spec, o.Browsers, o.Proof, slices.Collect(maps.Values(o.Secrets)))
+	})
+}
+
+func serve(ctx context.Context, transport sdk.Transport, o Options, openPage func(context.Context, *schema.Spec) (page, error)) error {
+	s := &server{Options: o, openPage: openPage, turn: make(chan struct{}, 1)}
 	handlers := map[string]tool{
 		"browser_open": s.open, "browser_act": s.act, "browser_inspect": s.inspect,
 		"browser_check": s.check, "browser_prove": s.prove, "browser_close": s.close,
@@ -65,18 +73,18 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser, o Options)
 	for _, t := range tools {
 		served.AddTool(t, s.handler(ctx, t, handlers[t.Name]))
 	}
-	err := served.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out})
+	err := served.Run(ctx, transport)
 	s.turn <- struct{}{}
 	s.Browsers.Close()
 	return err
 }
 
 // handler lets calls take turns, and turns an error into an answer that the agent can act on.
-func (s *server) handler(life context.Context, t *sdk.Tool, call tool) sdk.ToolHandler {
+func (s *server) handler(serving context.Context, t *sdk.Tool, call tool) sdk.ToolHandler {
 	return func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		defer context.AfterFunc(life, cancel)()
+		defer context.AfterFunc(serving, cancel)()
 		select {
 		case s.turn <- struct{}{}:
 			defer func() { <-s.turn }()

@@ -20,19 +20,34 @@ import (
 // An object is a part of a spec as the agent wrote it.
 type object = map[string]any
 
+// A page is what the tools use of a [runner.Driven]. Tests put a fake in its place.
+type page interface {
+	Act(ctx context.Context, step schema.Step, secrets []string) (report *schema.Report, typedSecret bool, err error)
+	Check(ctx context.Context, assertions []schema.Assertion, timeoutMs int, baselines runner.Baselines, secrets []string) *schema.Report
+	Prove(ctx context.Context, replay, fromFile *schema.Spec, out string) runner.Outcome
+	Where(ctx context.Context) (schema.Moment, error)
+	Snapshot(ctx context.Context, target schema.Target) (string, error)
+	Picture(ctx context.Context, target schema.Target, fullPage bool) ([]byte, error)
+	Selector(ctx context.Context, ref string) (string, error)
+	Diagnostics() schema.Diagnostics
+	Redact(text string) string
+	Close()
+}
+
 // A session is an open page, and the spec that would get there again.
 type session struct {
-	*runner.Driven
+	page
+	// opening holds the arguments of browser_open, and steps the steps that have passed since.
 	opening object
 	steps   []any
 	// typed are the passwords that the agent typed, by the names that stand for them in steps.
 	typed map[string]string
-	// told is how many diagnostics the agent has been shown.
-	told int
+	// diagnosticsShown is how many diagnostics the agent has been shown.
+	diagnosticsShown int
 }
 
-// filler makes a spec of parts that claim nothing. It is never judged.
-var filler = []any{object{"type": "title", "contains": "-"}}
+// placeholderAssertions let an address or a step be loaded as a spec, which must have an assertion. They are never judged.
+var placeholderAssertions = []any{object{"type": "title", "contains": "-"}}
 
 func (s *server) opened() (*session, error) {
 	if s.session == nil {
@@ -55,7 +70,7 @@ func (s *server) loadOptions(typed map[string]string) schema.LoadOptions {
 
 // parse loads opening with parts added to it, as a spec in file, which may be "".
 func (s *server) parse(opening, parts object, file string, typed map[string]string) (*schema.Spec, error) {
-	whole := object{"assertions": filler}
+	whole := object{"assertions": placeholderAssertions}
 	maps.Copy(whole, opening)
 	maps.Copy(whole, parts)
 	data, err := json.MarshalIndent(whole, "", "  ")
@@ -68,11 +83,11 @@ func (s *server) parse(opening, parts object, file string, typed map[string]stri
 			refusal.Problems[i].File, refusal.Problems[i].Line = "", 0
 		}
 	}
-	return spec, s.screen(spec, err)
+	return spec, s.checkLoaded(spec, err)
 }
 
-// screen adds the server's own rules to the outcome of loading a spec.
-func (s *server) screen(spec *schema.Spec, err error) error {
+// checkLoaded takes the result of loading a spec, and also refuses what would show the agent a secret or a key.
+func (s *server) checkLoaded(spec *schema.Spec, err error) error {
 	if err != nil && strings.Contains(err.Error(), "is not set") {
 		return fmt.Errorf("%w\nthe user allows a variable by starting the server with --allow-env or --allow-secret", err)
 	} else if err != nil {
@@ -91,7 +106,7 @@ func (s *server) screen(spec *schema.Spec, err error) error {
 	return nil
 }
 
-// holdsKey keeps the signing key from the agent, should it lie under the working folder.
+// holdsKey reports whether a file holds a private key. The signing key may lie under the working folder.
 func holdsKey(path string) bool {
 	file, err := os.Open(path)
 	if err != nil {
@@ -133,10 +148,10 @@ func (s *session) resolve(ctx context.Context, parts ...any) error {
 	return nil
 }
 
-// record keeps a step that passed. A password in it gives way to a variable.
+// record keeps a step that passed, for the replay. A password in it is replaced by a secret variable.
 func (s *session) record(written object, step schema.Step, typedSecret bool) {
 	key, value := "value", step.Value
-	if step.Action == "press" {
+	if step.Key != "" {
 		key, value = "key", step.Key
 	}
 	if typedSecret && !step.Source.Secret && value != "" {

@@ -6,8 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"browserproof/internal/run/runner"
@@ -29,12 +27,12 @@ func (s *server) open(ctx context.Context, arguments json.RawMessage) (answer, e
 		s.session.Close()
 		s.session = nil
 	}
-	driven, err := runner.Drive(ctx, spec, s.Browsers, s.Proof, slices.Collect(maps.Values(s.Secrets)))
+	opened, err := s.openPage(ctx, spec)
 	if err != nil {
 		return answer{}, err
 	}
-	s.session = &session{Driven: driven, opening: opening, typed: map[string]string{}}
-	where, err := s.session.news(ctx)
+	s.session = &session{page: opened, opening: opening, typed: map[string]string{}}
+	where, err := s.session.status(ctx)
 	return answer{head: "OK", page: where}, err
 }
 
@@ -63,7 +61,7 @@ func (s *server) act(ctx context.Context, arguments json.RawMessage) (a answer, 
 		}
 		a.page += "  ✓ " + report.Steps[0].Summary + "\n"
 	}
-	where, err := open.news(ctx)
+	where, err := open.status(ctx)
 	return answer{head: "OK " + phrase.Count(len(args.Steps), "step"), page: a.page + where}, err
 }
 
@@ -104,7 +102,7 @@ func (s *server) check(ctx context.Context, arguments json.RawMessage) (answer, 
 	case args.Overwrite:
 		return answer{}, errors.New(`"overwrite" needs "writeBaselines"`)
 	}
-	// As in a checkpoint, all may be "not": this is a question, and leaves no proof.
+	// A check leaves no proof, so it is loaded as a checkpoint, in which every assertion may be negated.
 	checkpoint := object{"action": "assert", "assertions": append([]any{}, args.Assertions...), "timeoutMs": args.TimeoutMs}
 	spec, err := s.parse(open.opening, object{"steps": []any{checkpoint}}, "", nil)
 	if err != nil {
