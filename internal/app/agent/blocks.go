@@ -10,8 +10,8 @@ import (
 	"browserproof/internal/leaf/limits"
 )
 
-// tally names the file that grows by a byte with each block. The name is a digest, since a session's id may be any text.
-func (h Hook) tally() (string, error) {
+// countFile names the file that grows by a byte with each block. The name is a digest, since a session's id may be any text.
+func (h Hook) countFile() (string, error) {
 	cache, err := os.UserCacheDir()
 	name := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", h.Session, h.Subagent, h.Spec))
 	return filepath.Join(cache, "browserproof", "blocks", fmt.Sprintf("%x", name)), err
@@ -25,14 +25,14 @@ func (h Hook) Begin() {
 }
 
 func (h Hook) forget() {
-	if path, err := h.tally(); err == nil {
+	if path, err := h.countFile(); err == nil {
 		_ = os.Remove(path)
 	}
 }
 
 // count records a block, and returns how many there are now. With an error it returns 1.
 func (h Hook) count() (int, error) {
-	path, err := h.tally()
+	path, err := h.countFile()
 	if err == nil {
 		err = os.MkdirAll(filepath.Dir(path), 0o755)
 	}

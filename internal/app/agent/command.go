@@ -23,8 +23,8 @@ type Command struct {
 	Limit         time.Duration
 }
 
-// farewell is the time that an agent gets to end after it is asked to.
-const farewell = 2 * time.Second
+// gracePeriod is the time that an agent gets to end after it is asked to.
+const gracePeriod = 2 * time.Second
 
 // Run runs the command to its end. What it prints goes to standard error, since standard output is for the verdict.
 func (c Command) Run(ctx context.Context, address string, isSecret func(string) bool) (*schema.Agent, error) {
@@ -40,9 +40,9 @@ func (c Command) Run(ctx context.Context, address string, isSecret func(string) 
 		name, value, _ := strings.Cut(entry, "=")
 		return slices.Contains(c.Withheld, name) || isSecret(value)
 	}), "BROWSERPROOF_CDP_URL="+address)
-	cmd.WaitDelay = farewell
-	sweep, err := supervise(cmd)
-	defer sweep()
+	cmd.WaitDelay = gracePeriod
+	killGroup, err := supervise(cmd)
+	defer killGroup()
 	record, began := &schema.Agent{Command: slices.Clone(c.Args)}, time.Now()
 	if err == nil {
 		err = cmd.Start()

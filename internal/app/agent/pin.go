@@ -44,7 +44,7 @@ func Load(path, want string, o schema.LoadOptions) (spec *schema.Spec, pin strin
 	case want != "" && file != wantFile:
 		return nil, "", &ChangeError{"The spec was changed"}
 	}
-	if spec, err = schema.Parse(data, path, o); wantBaselines != "" && blamesBaseline(err) {
+	if spec, err = schema.Parse(data, path, o); wantBaselines != "" && isBaselineError(err) {
 		return nil, "", &ChangeError{"A baseline of the spec was damaged"}
 	} else if err != nil {
 		return nil, "", err
@@ -68,7 +68,7 @@ func readSpec(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, limits.SpecBytes+1))
 }
 
-func blamesBaseline(err error) bool {
+func isBaselineError(err error) bool {
 	refusal, ok := errors.AsType[*schema.SpecError](err)
 	return ok && slices.ContainsFunc(refusal.Problems, func(p schema.Problem) bool { return strings.HasPrefix(p.Cause, "the baseline ") })
 }

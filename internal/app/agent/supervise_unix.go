@@ -10,19 +10,19 @@ import (
 	"golang.org/x/term"
 )
 
-// guard leads the agent's process group, and kills it once our end of the pipe closes, as it does even on SIGKILL.
-const guard = `trap '' INT TERM HUP; read -r _; kill -s KILL 0`
+// watchdog leads the agent's process group, and kills it once our end of the pipe closes, as it does even on SIGKILL.
+const watchdog = `trap '' INT TERM HUP; read -r _; kill -s KILL 0`
 
 // supervise puts the command in a process group of its own, and returns the
 // function that ends what is left of the group, so that nothing of the agent's
 // goes on acting while its work is judged.
-func supervise(cmd *exec.Cmd) (sweep func(), err error) {
+func supervise(cmd *exec.Cmd) (killGroup func(), err error) {
 	// Outside the terminal's group, an interactive agent would be stopped when it reads.
 	if term.IsTerminal(int(os.Stdin.Fd())) {
 		cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 		return func() {}, nil
 	}
-	leader := exec.Command("/bin/sh", "-c", guard)
+	leader := exec.Command("/bin/sh", "-c", watchdog)
 	leader.Env, leader.SysProcAttr = []string{}, &syscall.SysProcAttr{Setpgid: true}
 	if _, err = leader.StdinPipe(); err == nil {
 		err = leader.Start()

@@ -3,4 +3,4 @@ package agent
 import "os/exec"
 
 // supervise leaves the command to be killed alone; its children are not followed.
-func supervise(*exec.Cmd) (sweep func(), err error) { return func() {}, nil }
+func supervise(*exec.Cmd) (killGroup func(), err error) { return func() {}, nil }

@@ -40,7 +40,8 @@ func newRunFolder(at time.Time) (string, error) {
 
 var unsafeInName = regexp.MustCompile(`[^\w-]+`)
 
-// folderNames differ in more than letter case. They have no dot, so none is summary.json or an earlier attempt's.
+// folderNames returns a folder name for each scenario, unique even where letter case is ignored.
+// No name has a dot, so none can clash with summary.json or an earlier attempt's folder.
 func folderNames(specs []*schema.Spec) (names []string) {
 	taken := map[string]bool{}
 	for _, spec := range specs {
@@ -65,7 +66,7 @@ func writeJSON(path string, value any) error {
 	return replace(path, append(data, '\n'), 0o644)
 }
 
-// replace leaves a reader the old file or the new one, and never a part.
+// replace writes a file atomically, so that a reader never sees a part of it.
 func replace(path string, data []byte, mode fs.FileMode) error {
 	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
 	if err != nil {

@@ -88,7 +88,7 @@ func Run(ctx context.Context, specs []*schema.Spec, browsers *runner.Browsers, o
 
 // prove leaves the last attempt in folder, and the earlier ones beside it. The first loss of the browser costs no retry.
 func prove(ctx context.Context, spec *schema.Spec, browsers *runner.Browsers, o Options, folder string) (*schema.Report, schema.Entry, error) {
-	entry, retries, excused := suite.NewEntry(spec), spec.Scenario.Retries, false
+	entry, retries, lostBrowser := suite.NewEntry(spec), spec.Scenario.Retries, false
 	if o.Out = folder; o.Retries != nil {
 		retries = *o.Retries
 	}
@@ -96,12 +96,12 @@ func prove(ctx context.Context, spec *schema.Spec, browsers *runner.Browsers, o 
 		outcome := runner.Run(ctx, spec, browsers, o.Options)
 		entry.Attempts = append(entry.Attempts, suite.NewAttempt(outcome, filepath.Base(folder)))
 		attempt := &entry.Attempts[len(entry.Attempts)-1]
-		if outcome.BrowserLost && !excused {
-			attempt.BrowserLost, excused = true, true
+		if outcome.BrowserLost && !lostBrowser {
+			attempt.BrowserLost, lostBrowser = true, true
 		} else {
 			retries--
 		}
-		if retries < 0 || ctx.Err() != nil || !mayDoBetter(outcome.Report) {
+		if retries < 0 || ctx.Err() != nil || !worthRetrying(outcome.Report) {
 			return outcome.Report, entry, nil
 		}
 		earlier := fmt.Sprintf("%s.attempt-%d", folder, len(entry.Attempts))
@@ -112,7 +112,7 @@ func prove(ctx context.Context, spec *schema.Spec, browsers *runner.Browsers, o 
 	}
 }
 
-// mayDoBetter is false if all that could be checked held: no retry will check prose.
-func mayDoBetter(r *schema.Report) bool {
+// worthRetrying is false if everything that can be checked held. What is left is written in prose, which no retry can check.
+func worthRetrying(r *schema.Report) bool {
 	return r.Verdict == schema.VerdictError || !r.Assertions[0].Passed
 }

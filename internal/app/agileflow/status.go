@@ -16,7 +16,7 @@ import (
 // StatusFile is AgileFlow's record of its stories.
 const StatusFile = "docs/09-agents/status.json"
 
-// A story is the worst of its scenarios. Its exported fields are agentic_test_details.
+// A story has the status of its worst scenario. Its exported fields are written as AgileFlow's agentic_test_details.
 type story struct {
 	status       string
 	PassRate     float64   `json:"pass_rate"`

@@ -102,7 +102,7 @@ func attachments(attempt schema.Attempt, dir string) (lines string) {
 	return lines
 }
 
-// junitText keeps a page from naming a file for the reader to attach.
+// junitText escapes a page's text, so that it cannot make a CI system attach a file.
 func junitText(text string) string {
 	return strings.ReplaceAll(plain.Text(text), "[[ATTACHMENT|", `[[ATTACHMENT\|`)
 }

@@ -22,8 +22,8 @@ const page = `<!doctype html><html lang="en"><title>Doctor</title>
 <p style="position: relative">Covered<span style="position: absolute; inset: 0; background: #ccc"></span></p></main>
 <aside><input id="unnamed" style="height: 30px"></aside><footer><label>Repaired <input style="height: 30px"></label></footer>`
 
-// An exam is the state that the checks share.
-type exam struct {
+// An checkState is the state that the checks share.
+type checkState struct {
 	browsers *runner.Browsers
 	options  runner.Options
 	dir      string
@@ -31,15 +31,15 @@ type exam struct {
 
 var checks = []struct {
 	name string
-	run  func(*exam, context.Context) error
+	run  func(*checkState, context.Context) error
 }{
-	{"the signing key loads", (*exam).loadKey},
-	{"shown text is seen, and covered text is not", (*exam).seeText},
-	{"a click is done and its result seen", (*exam).click},
-	{"a picture matches its baseline, and a changed one does not", (*exam).compare},
-	{"an accessibility defect is found, and its repair passes", (*exam).scan},
-	{"the evidence verifies", (*exam).verify},
-	{"changed evidence does not", (*exam).tamper},
+	{"the signing key loads", (*checkState).loadKey},
+	{"shown text is seen, and covered text is not", (*checkState).seeText},
+	{"a click is done and its result seen", (*checkState).click},
+	{"a picture matches its baseline, and a changed one does not", (*checkState).compare},
+	{"an accessibility defect is found, and its repair passes", (*checkState).scan},
+	{"the evidence verifies", (*checkState).verify},
+	{"changed evidence does not", (*checkState).tamper},
 }
 
 // Examine runs the checks in order, tells report of each, and stops at the first that fails.
@@ -53,7 +53,7 @@ func Examine(ctx context.Context, browsers *runner.Browsers, report func(check s
 	if err := os.WriteFile(filepath.Join(dir, "page.html"), []byte(page), 0o600); err != nil {
 		return err
 	}
-	e := &exam{browsers, runner.Options{Out: filepath.Join(dir, "evidence"), Version: proving.Version, Axe: setup.AxePath(), Strict: true}, dir}
+	e := &checkState{browsers, runner.Options{Out: filepath.Join(dir, "evidence"), Version: proving.Version, Axe: setup.AxePath(), Strict: true}, dir}
 	for _, check := range checks {
 		err := check.run(e, ctx)
 		if report(check.name, err); err != nil {
@@ -63,13 +63,13 @@ func Examine(ctx context.Context, browsers *runner.Browsers, report func(check s
 	return nil
 }
 
-func (e *exam) loadKey(context.Context) (err error) {
+func (e *checkState) loadKey(context.Context) (err error) {
 	e.options.Signer, err = proof.DefaultSigner()
 	return err
 }
 
 // prove runs a spec about the page, given without its url, and fails unless it passes.
-func (e *exam) prove(ctx context.Context, fields string) error {
+func (e *checkState) prove(ctx context.Context, fields string) error {
 	spec, err := schema.Parse([]byte(`{"url": "./page.html", `+fields+`}`), filepath.Join(e.dir, "spec.json"), schema.LoadOptions{})
 	if err != nil {
 		return err
@@ -84,16 +84,16 @@ func (e *exam) prove(ctx context.Context, fields string) error {
 	}
 }
 
-func (e *exam) seeText(ctx context.Context) error {
+func (e *checkState) seeText(ctx context.Context) error {
 	return e.prove(ctx, `"settleMs": 0, "assertions": [{"type": "text", "value": "browserproof"}, {"type": "text", "value": "Covered", "not": true}]`)
 }
 
-func (e *exam) click(ctx context.Context) error {
+func (e *checkState) click(ctx context.Context) error {
 	return e.prove(ctx, `"settleMs": 0, "steps": [{"action": "click", "role": "button"}],
 		"assertions": [{"type": "text", "value": "Rendered"}, {"type": "visible", "selector": "h1"}]`)
 }
 
-func (e *exam) compare(ctx context.Context) error {
+func (e *checkState) compare(ctx context.Context) error {
 	const same = `"assertions": [{"type": "screenshot", "baseline": "page.png"}]`
 	e.options.Baselines = runner.AddBaselines
 	err := e.prove(ctx, `"settleMs": 0, `+same)
@@ -107,11 +107,11 @@ func (e *exam) compare(ctx context.Context) error {
 		"assertions": [{"type": "text", "value": "Rendered"}, {"type": "screenshot", "baseline": "page.png", "not": true}]`)
 }
 
-func (e *exam) scan(ctx context.Context) error {
+func (e *checkState) scan(ctx context.Context) error {
 	return e.prove(ctx, `"settleMs": 0, "assertions": [{"type": "accessibility", "selector": "aside", "not": true}, {"type": "accessibility", "selector": "footer"}]`)
 }
 
-func (e *exam) verify(context.Context) error {
+func (e *checkState) verify(context.Context) error {
 	v, err := proof.Verify(e.options.Out, proof.VerifyOptions{})
 	if err == nil && !v.Passed {
 		err = fmt.Errorf("fresh evidence does not verify: %v", v.Problems)
@@ -119,7 +119,7 @@ func (e *exam) verify(context.Context) error {
 	return err
 }
 
-func (e *exam) tamper(context.Context) error {
+func (e *checkState) tamper(context.Context) error {
 	if err := os.WriteFile(filepath.Join(e.options.Out, "final.png"), []byte("changed"), 0o600); err != nil {
 		return err
 	}

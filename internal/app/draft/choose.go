@@ -52,8 +52,8 @@ func suits(n node) bool {
 	return steady(n.text) && (n.role == "heading" || opening(n.text) == n.text)
 }
 
-// lastResort is for a page with nothing better: any text, with its numbers left open.
-func lastResort(nodes []node) group {
+// fallbackGroup is for a page with nothing better: any text, with its numbers left open.
+func fallbackGroup(nodes []node) group {
 	g := group{most: 3, onlyIfNone: true}
 	for _, n := range nodes {
 		if len(g.claims) < tries && strings.ContainsFunc(n.text, unicode.IsLetter) && !passing.MatchString(n.text) {
@@ -81,8 +81,8 @@ var (
 	// passing matches English words of time and of waiting.
 	passing = regexp.MustCompile(`(?i)\b(ago|just now|today|yesterday|tomorrow|(last|next) (week|month|year)|good (morning|afternoon|evening)|loading|please wait|` +
 		`(mon|tues|wednes|thurs|fri|satur|sun)day|january|february|(?-i:March|May)|april|june|july|august|september|october|november|december)\b`)
-	// secretive matches a secret that is introduced as one, an e-mail address, and what looks like a token.
-	secretive = regexp.MustCompile(`(?i)\b(password|passphrase|secret|token|key|code|pin)( is\b|\s*[:=])|\w@\w|\w{24}|[a-z]\d+[a-z]+\d|[a-z]{4}\d`)
+	// secretPattern matches a secret that is introduced as one, an e-mail address, and what looks like a token.
+	secretPattern = regexp.MustCompile(`(?i)\b(password|passphrase|secret|token|key|code|pin)( is\b|\s*[:=])|\w@\w|\w{24}|[a-z]\d+[a-z]+\d|[a-z]{4}\d`)
 )
 
 // steady reports whether s is words with no number, date or time among them.
@@ -90,7 +90,9 @@ func steady(s string) bool {
 	return strings.ContainsFunc(s, unicode.IsLetter) && !strings.ContainsFunc(s, unicode.IsDigit) && !passing.MatchString(s)
 }
 
-func private(s string, secrets []string) bool { return secretive.MatchString(s) || repeats(s, secrets) }
+func private(s string, secrets []string) bool {
+	return secretPattern.MatchString(s) || repeats(s, secrets)
+}
 
 // repeats reports whether s holds one of values. A letter or two occur anywhere, and do not count.
 func repeats(s string, values []string) bool {

@@ -16,10 +16,10 @@ import (
 )
 
 const (
-	// watch is the pause between two readings; a text that differs in them changes by itself.
-	watch = 1100 * time.Millisecond
-	// patience is how long a page gets to settle and to show something.
-	patience = 4 * time.Second
+	// rereadDelay is the pause between two readings; a text that differs in them changes by itself.
+	rereadDelay = 1100 * time.Millisecond
+	// settleTimeout is how long a page gets to settle and to show something.
+	settleTimeout = 4 * time.Second
 	// readTimeout bounds one reading of the page.
 	readTimeout = 30 * time.Second
 )
@@ -29,7 +29,7 @@ var errBlank = errors.New("the page is blank, or shows no steady text or control
 
 // fromTab drafts a spec whose assertions hold on tab with no warning. It does not act on the page.
 func fromTab(ctx context.Context, tab *capture.Tab, address Address) (*Draft, error) {
-	for deadline := time.Now().Add(patience); ; {
+	for deadline := time.Now().Add(settleTimeout); ; {
 		nodes, err := steadyNodes(ctx, tab, deadline)
 		if err != nil {
 			return nil, err
@@ -51,7 +51,7 @@ func steadyNodes(ctx context.Context, tab *capture.Tab, deadline time.Time) ([]n
 		return nil, err
 	}
 	select {
-	case <-time.After(watch):
+	case <-time.After(rereadDelay):
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
@@ -67,14 +67,14 @@ func fromNodes(ctx context.Context, tab *capture.Tab, nodes []node, address Addr
 	nodes = slices.DeleteFunc(nodes, func(n node) bool { return private(n.text, address.values) })
 	var shown []claim
 	var moment schema.Moment
-	for _, g := range slices.Concat(groups(nodes), []group{lastResort(nodes)}) {
+	for _, g := range slices.Concat(groups(nodes), []group{fallbackGroup(nodes)}) {
 		if g.onlyIfNone && len(shown) > 0 {
 			break
 		}
 		// Each claim may cost a scroll and pictures, so no more are checked than are wanted.
 		for goal := len(shown) + g.most; len(shown) < goal && len(g.claims) > 0; {
 			n := min(goal-len(shown), len(g.claims))
-			kept, at, err := holding(ctx, tab, g.claims[:n])
+			kept, at, err := passingClaims(ctx, tab, g.claims[:n])
 			if err != nil {
 				return nil, err
 			}
@@ -84,7 +84,7 @@ func fromNodes(ctx context.Context, tab *capture.Tab, nodes []node, address Addr
 	if len(shown) == 0 {
 		return nil, errBlank
 	}
-	identity, _, err := holding(ctx, tab, identityClaims(moment, address.values))
+	identity, _, err := passingClaims(ctx, tab, identityClaims(moment, address.values))
 	d := &Draft{URL: address.written, Assertions: slices.Concat(identity, shown), Notes: address.notes}
 	if moment.Status >= 400 {
 		d.Assertions = append(d.Assertions, claim{Type: "status", Equals: moment.Status})
@@ -104,8 +104,8 @@ func identityClaims(m schema.Moment, secrets []string) (claims []claim) {
 	return claims
 }
 
-// holding returns the claims that pass on tab with no warning, each loaded and judged as in a run.
-func holding(ctx context.Context, tab *capture.Tab, claims []claim) (kept []claim, m schema.Moment, err error) {
+// passingClaims returns the claims that pass on tab with no warning, each loaded and judged as in a run.
+func passingClaims(ctx context.Context, tab *capture.Tab, claims []claim) (kept []claim, m schema.Moment, err error) {
 	var assertions []schema.Assertion
 	var valid []claim
 	for _, c := range claims {

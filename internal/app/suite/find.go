@@ -66,14 +66,14 @@ func collect(top string, found map[string]bool) error {
 		case len(found) == limits.SuiteSpecs:
 			return fmt.Errorf("there are more than %d specs", limits.SuiteSpecs)
 		case mayBeSpec(path):
-			found[fromHere(path)] = true
+			found[relativeToWorkingDir(path)] = true
 		}
 		return nil
 	})
 }
 
-// fromHere spells a path from the working folder, so that one file has one name.
-func fromHere(path string) string {
+// relativeToWorkingDir spells a path from the working folder, so that one file has one name.
+func relativeToWorkingDir(path string) string {
 	here, errHere := os.Getwd()
 	absolute, errPath := filepath.Abs(path)
 	if relative, err := filepath.Rel(here, absolute); errHere == nil && errPath == nil && err == nil && filepath.IsLocal(relative) {
@@ -90,7 +90,7 @@ var (
 	specKeys  = []string{"$schema", "name", "description", "tags", "story", "url", "viewport", "colorScheme", "locale", "timezone", "timeoutMs", "settleMs", "mask", "setup", "steps"}
 )
 
-// mayBeSpec errs towards yes: a spec that is broken must be reported, and not passed over.
+// mayBeSpec reports whether a file looks like a spec. In doubt it says yes, so that a broken spec is reported and not skipped.
 func mayBeSpec(path string) bool {
 	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 		return err != nil

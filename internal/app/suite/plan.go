@@ -74,7 +74,7 @@ func NewPlan(specs []*schema.Spec, choice Choice) (*Plan, error) {
 	slices.SortFunc(items, func(a, b item) int { return strings.Compare(a.key, b.key) })
 	p, digest := &Plan{Shard: choice.Shard}, sha256.New()
 	for i, it := range items {
-		if err := json.NewEncoder(digest).Encode([]any{it.key, outline(it.spec)}); err != nil {
+		if err := json.NewEncoder(digest).Encode([]any{it.key, withoutSecrets(it.spec)}); err != nil {
 			return nil, err
 		}
 		if p.Shard == nil || i%p.Shard.Total == p.Shard.Index-1 {
@@ -85,8 +85,9 @@ func NewPlan(specs []*schema.Spec, choice Choice) (*Plan, error) {
 	return p, nil
 }
 
-// outline is a spec as written, less the values that may hold a password, which could be guessed from a digest.
-func outline(spec *schema.Spec) (tree any) {
+// withoutSecrets returns a spec as written, without the values that may hold a password,
+// because a password could be guessed from the plan's digest.
+func withoutSecrets(spec *schema.Spec) (tree any) {
 	_ = json.Unmarshal(spec.Written, &tree)
 	var strip func(any)
 	strip = func(node any) {
@@ -96,7 +97,10 @@ func outline(spec *schema.Spec) (tree any) {
 				strip(child)
 			}
 		case map[string]any:
-			private := node["action"] == "fill" || node["action"] == "press" || node["type"] == "cookie" || node["type"] == "value"
+			action, _ := node["action"].(string)
+			kind, _ := node["type"].(string)
+			// A "value" assertion may read a password field.
+			private := schema.Step{Action: action}.Traits().Types || schema.Assertion{Type: kind}.Traits().SecretValue || kind == "value"
 			for key, child := range node {
 				if text, ok := child.(string); ok && private && slices.Contains([]string{"value", "key", "equals", "contains", "matches"}, key) {
 					delete(node, key)

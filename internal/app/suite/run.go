@@ -58,7 +58,7 @@ func Run(ctx context.Context, plan *Plan, browsers *runner.Browsers, o Options) 
 	for i, it := range plan.items {
 		var first func() runner.Outcome
 		if ctx.Err() == nil {
-			// While the jobs wait for their pages, there is time to open the next one's tab.
+			// Opening the next spec's tab now overlaps with the time that the running jobs wait for their pages.
 			first = runner.Prepare(ctx, it.spec, browsers, r.optionsFor(it.folder(1)))
 		}
 		jobs.Go(func() error {
@@ -79,17 +79,17 @@ func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 // browser gets one more try, alone, since another spec may have been the cause.
 func (r *suiteRun) prove(ctx context.Context, it item, first func() runner.Outcome) schema.Entry {
 	entry := NewEntry(it.spec)
-	for retries, excused := r.Retries, false; ctx.Err() == nil; {
+	for retries, lostBrowser := r.Retries, false; ctx.Err() == nil; {
 		dir := it.folder(len(entry.Attempts) + 1)
 		run := first
 		if len(entry.Attempts) > 0 {
 			run = func() runner.Outcome { return runner.Run(ctx, it.spec, r.browsers, r.optionsFor(dir)) }
 		}
-		outcome := r.attempt(run, excused)
+		outcome := r.attempt(run, lostBrowser)
 		attempt := NewAttempt(outcome, dir)
 		switch {
-		case outcome.BrowserLost && !excused:
-			attempt.BrowserLost, excused = true, true
+		case outcome.BrowserLost && !lostBrowser:
+			attempt.BrowserLost, lostBrowser = true, true
 		case outcome.Report.Passed:
 			retries = -1
 		default:
@@ -147,7 +147,7 @@ func NewAttempt(outcome runner.Outcome, dir string) schema.Attempt {
 	r := outcome.Report
 	a := schema.Attempt{
 		ReportSHA256: outcome.ReportSHA256, BundleSHA256: outcome.BundleSHA256, Verdict: r.Verdict, FinalURL: phrase.Shorten(r.FinalURL, 500),
-		DurationMs: int(r.FinishedAt.Sub(r.StartedAt).Milliseconds()), Reasons: reasons(r), Warnings: r.Warnings[:min(len(r.Warnings), mostReasons)],
+		DurationMs: int(r.FinishedAt.Sub(r.StartedAt).Milliseconds()), Reasons: reasons(r), Warnings: r.Warnings[:min(len(r.Warnings), maxReasons)],
 	}
 	if outcome.Dir != "" {
 		a.Dir, a.Picture = dir, r.ScreenshotPath
@@ -155,12 +155,12 @@ func NewAttempt(outcome runner.Outcome, dir string) schema.Attempt {
 	return a
 }
 
-// mostReasons bounds what a summary repeats of one report.
-const mostReasons = 10
+// maxReasons bounds what a summary repeats of one report.
+const maxReasons = 10
 
 func reasons(r *schema.Report) (list []schema.Reason) {
 	add := func(line int, message string) {
-		if len(list) < mostReasons {
+		if len(list) < maxReasons {
 			list = append(list, schema.Reason{Line: line, Message: phrase.Shorten(message, 1000)})
 		}
 	}

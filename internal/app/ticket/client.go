@@ -69,7 +69,7 @@ func (c *client) call(ctx context.Context, method, path, mediaType string, body 
 	if mediaType != "" {
 		request.Header.Set("Content-Type", mediaType)
 	}
-	response, err := patientClient().Do(request)
+	response, err := retryingClient().Do(request)
 	if err != nil {
 		return c.unanswered(err)
 	}
@@ -95,10 +95,10 @@ func (c *client) unanswered(err error) error {
 	return fmt.Errorf("no answer from %s: %s\ncheck the address and publish again; only what is missing will be sent", c.base, c.quote(err.Error()))
 }
 
-// patientClient repeats only a request that was rate-limited: after any other
+// retryingClient repeats only a request that was rate-limited: after any other
 // failure the server may have acted, and a second try would be a duplicate. It
 // follows no redirect, which could carry the token away or turn a POST into a GET.
-func patientClient() *retryablehttp.Client {
+func retryingClient() *retryablehttp.Client {
 	return &retryablehttp.Client{
 		HTTPClient: &http.Client{
 			Timeout:       limits.TicketTimeout,
@@ -110,12 +110,12 @@ func patientClient() *retryablehttp.Client {
 		Backoff:      retryablehttp.DefaultBackoff,
 		ErrorHandler: retryablehttp.PassthroughErrorHandler,
 		CheckRetry: func(_ context.Context, response *http.Response, err error) (bool, error) {
-			return err == nil && response.StatusCode == http.StatusTooManyRequests && askedWait(response) <= limits.TicketWait, nil
+			return err == nil && response.StatusCode == http.StatusTooManyRequests && retryAfter(response) <= limits.TicketWait, nil
 		},
 	}
 }
 
-// askedWait returns the wait in Retry-After, or 0 if there is none.
-func askedWait(response *http.Response) time.Duration {
+// retryAfter returns the wait in Retry-After, or 0 if there is none.
+func retryAfter(response *http.Response) time.Duration {
 	return retryablehttp.DefaultBackoff(0, 0, 0, response).Round(time.Second)
 }

@@ -20,7 +20,7 @@ var jiraKey = regexp.MustCompile(`^[A-Z][A-Z0-9_]*-[1-9]\d*$`)
 type jira struct {
 	client
 	key string
-	// cloud is learnt by read.
+	// cloud is true for Jira Cloud. The method read sets it.
 	cloud bool
 }
 

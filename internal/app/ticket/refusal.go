@@ -30,7 +30,7 @@ func refusesFile(err error) bool {
 func (c *client) refusal(response *http.Response, answer []byte) error {
 	status := response.StatusCode
 	cause := strings.TrimSpace(fmt.Sprintf("%s answered %d %s", c.product, status, http.StatusText(status)))
-	if words := serverWords(answer); words != "" {
+	if words := errorMessages(answer); words != "" {
 		cause += ": " + c.quote(words)
 	}
 	return &refusalError{status, cause + "\n" + c.hint(response)}
@@ -48,7 +48,7 @@ func (c *client) hint(response *http.Response) string {
 		return "the server, or a proxy before it, takes no upload of this size, or the issue is full; ask its administrator"
 	case http.StatusTooManyRequests:
 		when := "later"
-		if wait := askedWait(response); wait > 0 {
+		if wait := retryAfter(response); wait > 0 {
 			when = "in " + wait.String()
 		}
 		return "this is a rate limit: publish again " + when + "; only what is missing will be sent"
@@ -59,8 +59,8 @@ func (c *client) hint(response *http.Response) string {
 	return "once that is mended, publish again; only what is missing will be sent"
 }
 
-// serverWords returns the messages in an error answer of Gitea or Jira.
-func serverWords(answer []byte) string {
+// errorMessages returns the messages in an error answer of Gitea or Jira.
+func errorMessages(answer []byte) string {
 	var body struct {
 		Message       string
 		ErrorMessages []string
