@@ -12,8 +12,6 @@ import (
 	"browserproof/schema"
 )
 
-func init() { commands = append(commands, checkCommand, schemaCommand) }
-
 func checkCommand() *cobra.Command {
 	var options schema.LoadOptions
 	cmd := &cobra.Command{

@@ -16,8 +16,6 @@ import (
 	"browserproof/internal/run/runner"
 )
 
-func init() { commands = append(commands, execCommand) }
-
 func execCommand() *cobra.Command {
 	var lent runner.Agent
 	f := proofFlags{options: proving.Options{Strict: true}, source: proving.Source{Agent: &lent}}

@@ -19,8 +19,6 @@ import (
 	"browserproof/schema"
 )
 
-func init() { commands = append(commands, hookCommand) }
-
 type hookFlags struct {
 	proofFlags
 	pin       string

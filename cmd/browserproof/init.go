@@ -10,8 +10,6 @@ import (
 	"browserproof/internal/run/proving"
 )
 
-func init() { commands = append(commands, initCommand) }
-
 func initCommand() *cobra.Command {
 	var browser proving.Options
 	var tab proving.Tab

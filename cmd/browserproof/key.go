@@ -12,8 +12,6 @@ import (
 	"browserproof/proof"
 )
 
-func init() { commands = append(commands, keyCommand) }
-
 type keyFlags struct {
 	key, create string
 	encrypt     bool

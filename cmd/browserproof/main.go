@@ -23,9 +23,6 @@ import (
 // version replaces the release's name if a build sets it with -ldflags "-X main.version=…".
 var version string
 
-// commands is filled by the file of each command.
-var commands []func() *cobra.Command
-
 func main() { os.Exit(execute()) }
 
 func execute() int {
@@ -71,8 +68,10 @@ check, 4 the evidence is not authentic.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w\nsee: %s --help", err, cmd.CommandPath())
 	})
-	for _, command := range commands {
-		root.AddCommand(command())
-	}
+	root.AddCommand(
+		setupCommand(), doctorCommand(), initCommand(), checkCommand(), schemaCommand(),
+		runCommand(), execCommand(), hookCommand(), mcpCommand(), mergeCommand(),
+		keyCommand(), verifyCommand(), packCommand(), publishCommand(), pruneCommand(),
+	)
 	return root
 }

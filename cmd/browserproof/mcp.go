@@ -9,8 +9,6 @@ import (
 	"browserproof/internal/run/fault"
 )
 
-func init() { commands = append(commands, mcpCommand) }
-
 func mcpCommand() *cobra.Command {
 	var f proofFlags
 	var env, secrets []string

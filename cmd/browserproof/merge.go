@@ -11,8 +11,6 @@ import (
 	"browserproof/internal/run/proving"
 )
 
-func init() { commands = append(commands, mergeCommand) }
-
 func mergeCommand() *cobra.Command {
 	var sign signing.Options
 	var trust signing.Trust

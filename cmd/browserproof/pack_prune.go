@@ -13,8 +13,6 @@ import (
 	"browserproof/internal/run/fault"
 )
 
-func init() { commands = append(commands, packCommand, pruneCommand) }
-
 func packCommand() *cobra.Command {
 	var out string
 	cmd := &cobra.Command{

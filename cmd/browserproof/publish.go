@@ -14,8 +14,6 @@ import (
 	"browserproof/internal/run/fault"
 )
 
-func init() { commands = append(commands, publishCommand) }
-
 type publishFlags struct {
 	jira, gitea, server string
 	dryRun              bool

@@ -10,8 +10,6 @@ import (
 	"browserproof/internal/show/console"
 )
 
-func init() { commands = append(commands, runCommand) }
-
 func runCommand() *cobra.Command {
 	var f proofFlags
 	var many suiteFlags

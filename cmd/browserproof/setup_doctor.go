@@ -12,8 +12,6 @@ import (
 	"browserproof/internal/run/setup"
 )
 
-func init() { commands = append(commands, setupCommand, doctorCommand) }
-
 func setupCommand() *cobra.Command {
 	var opts setup.Options
 	cmd := &cobra.Command{

@@ -13,8 +13,6 @@ import (
 	"browserproof/proof"
 )
 
-func init() { commands = append(commands, verifyCommand) }
-
 func verifyCommand() *cobra.Command {
 	var trust signing.Trust
 	var require requireFlags
