@@ -1,28 +1,29 @@
-// Package capture drives a browser and records what it shows, as plain data and
-// pictures. Playwright acts; an observer looks, through the DevTools protocol
-// and from an isolated world that the page's scripts cannot reach.
+// Package capture drives a browser and records what it shows, as plain data and pictures.
+//
+// A [Browser] is launched, attached to or connected to. Whichever it is, it gives the same
+// kind of [Session]: an engine navigates, listens and looks, from where the page's scripts
+// cannot reach it, and Playwright joins a tab when a step or a selector first needs it.
 package capture
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"sync"
 	"time"
 
-	"github.com/mxschmitt/playwright-go"
-	"golang.org/x/sync/errgroup"
-
-	"browserproof/capture/internal/chromium"
-	"browserproof/capture/internal/devtools"
+	"browserproof/capture/internal/act"
+	"browserproof/capture/internal/engine"
+	"browserproof/capture/internal/engine/cdp"
+	"browserproof/capture/internal/engine/cdp/chromium"
 	"browserproof/internal/leaf/scratch"
 	"browserproof/schema"
 )
 
-// startTimeout bounds starting the browser and the driver, and opening a context or a tab.
+// startTimeout bounds starting the browser, and opening a context or a tab.
 const startTimeout = 30 * time.Second
+
+var errBrowserStuck = errors.New("the browser is not responding")
 
 // LaunchOptions name the programs to start.
 type LaunchOptions struct {
@@ -37,29 +38,33 @@ type LaunchOptions struct {
 	Lend *schema.Viewport
 }
 
-// A tenure says whose browser it is.
-type tenure int
+// AttachOptions name a live tab, and the driver that serves selectors for it.
+type AttachOptions struct {
+	Node, Driver string
+	// Endpoint is a debugging port, an http or ws address, or a profile folder.
+	Endpoint string
+	// Tab picks the tab by a part of its address or title, in which * is any
+	// text, or by its id. Without it the active tab is taken.
+	Tab string
+	// Timeout bounds reaching the browser and the tab's first answer.
+	Timeout time.Duration
+}
 
-const (
-	launched tenure = iota
-	lent
-	attached
-)
+// ConnectOptions name a Playwright server, and the driver that talks to it.
+type ConnectOptions struct {
+	Node, Driver string
+	// Endpoint is the server's ws or wss address.
+	Endpoint string
+}
 
 // A Browser is a running Chromium. Several goroutines may use it, each with its own [Session].
 type Browser struct {
-	tenure tenure
-	// process is nil for a browser that someone else runs.
-	process *chromium.Process
-	// conn is nil for a Playwright server's browser.
-	conn    *devtools.Conn
-	version string
-	relay   *devtools.Relay
-	driver  *driver
-	actor   playwright.Browser
-	dir     *scratch.Folder
-	// channel names the event by which selectors hand elements to the observer.
-	channel string
+	engine engine.Browser
+	driver *act.Driver
+	dir    *scratch.Folder
+	// address is set for a browser that is to be lent, and attached for someone else's.
+	address  string
+	attached bool
 
 	// life ends, with the cause, when the browser can no longer be used.
 	life    context.Context
@@ -67,79 +72,73 @@ type Browser struct {
 	closing sync.Once
 }
 
-func newBrowser(tenure tenure) (*Browser, error) {
+// Launch starts a browser. The caller must close it.
+func Launch(ctx context.Context, o LaunchOptions) (*Browser, error) {
+	return open(ctx, o.Node, o.Driver, func(ctx context.Context, b *Browser) (engine.Browser, error) {
+		options := chromium.Options{Path: o.Browser, Headed: o.Headed, NoSandbox: o.NoSandbox, Dir: b.dir.Path}
+		if o.Lend != nil {
+			options.Port, options.Window = true, fmt.Sprintf("%d,%d", o.Lend.Width, o.Lend.Height)
+		}
+		launched, err := cdp.Launch(ctx, options)
+		if err == nil {
+			b.address = launched.Address()
+		}
+		return launched, err
+	})
+}
+
+// Attach reaches one tab of a browser that someone else runs. A [Session] of
+// the result is that tab as it stands. Closing leaves the browser running.
+func Attach(ctx context.Context, o AttachOptions) (*Browser, error) {
+	return open(ctx, o.Node, o.Driver, func(ctx context.Context, b *Browser) (engine.Browser, error) {
+		b.attached = true
+		return cdp.Attach(ctx, o.Endpoint, o.Tab, o.Timeout)
+	})
+}
+
+// Connect uses the Chromium of a Playwright server as [Launch] uses a local one.
+func Connect(ctx context.Context, o ConnectOptions) (*Browser, error) {
+	return open(ctx, o.Node, o.Driver, func(ctx context.Context, b *Browser) (engine.Browser, error) {
+		host, err := b.driver.Connect(ctx, o.Endpoint)
+		if err != nil {
+			return nil, err
+		}
+		return cdp.Connect(ctx, host)
+	})
+}
+
+// CheckEndpoint returns an error if endpoint is not a port, an http or ws address, or a folder.
+func CheckEndpoint(endpoint string) error { return cdp.CheckEndpoint(endpoint) }
+
+// open makes a Browser around the engine that start returns.
+func open(ctx context.Context, node, driver string, start func(context.Context, *Browser) (engine.Browser, error)) (*Browser, error) {
 	dir, err := scratch.New()
 	if err != nil {
 		return nil, err
 	}
-	b := &Browser{tenure: tenure, dir: dir, channel: rand.Text()}
+	b := &Browser{dir: dir}
 	b.life, b.end = context.WithCancelCause(context.Background())
-	return b, nil
-}
-
-// Launch starts a browser. The caller must close it.
-func Launch(ctx context.Context, o LaunchOptions) (*Browser, error) {
-	b, err := newBrowser(launched)
-	if err != nil {
-		return nil, err
-	}
-	options := chromium.Options{Path: o.Browser, Headed: o.Headed, NoSandbox: o.NoSandbox, Dir: b.dir.Path}
-	if o.Lend != nil {
-		b.tenure, options.Port, options.Window = lent, true, fmt.Sprintf("%d,%d", o.Lend.Width, o.Lend.Height)
-	}
+	b.driver = act.NewDriver(node, driver, dir.Path, b.end)
 	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("no answer in %v", startTimeout))
 	defer cancel()
-	starts, both := errgroup.WithContext(ctx)
-	starts.Go(func() (err error) {
-		b.driver, err = startDriver(both, o.Node, o.Driver, b.channel)
-		return err
-	})
-	starts.Go(func() (err error) {
-		b.process, err = chromium.Start(both, options)
-		return err
-	})
-	if err = starts.Wait(); err == nil {
-		b.conn, b.version = b.process.Conn, b.process.Version
-		err = b.connect(ctx, func(*devtools.Relay) {})
-	}
+	started, err := start(ctx, b)
 	if err != nil {
 		b.Close()
 		return nil, err
 	}
+	b.engine = started
+	go func() {
+		<-started.Closed()
+		b.end(engine.ErrClosed)
+	}()
 	return b, nil
 }
 
-// connect gives the driver the browser, through a relay that prepare may set up.
-func (b *Browser) connect(ctx context.Context, prepare func(*devtools.Relay)) (err error) {
-	conn := b.conn
-	go func() {
-		<-conn.Closed()
-		b.end(devtools.ErrClosed)
-	}()
-	if b.relay, err = conn.Relay(ctx); err != nil {
-		return err
-	}
-	prepare(b.relay)
-	b.actor, err = await(ctx, b.life, func() (playwright.Browser, error) {
-		return b.driver.Chromium.ConnectOverCDP(b.relay.Address, playwright.BrowserTypeConnectOverCDPOptions{
-			IsLocal: new(true), NoDefaults: new(b.tenure == attached), ArtifactsDir: new(filepath.Join(b.dir.Path, "downloads")),
-		})
-	})
-	if err != nil {
-		return fmt.Errorf("the Playwright driver did not reach the browser: %w", err)
-	}
-	go func() {
-		select {
-		case <-b.relay.Left():
-			b.end(errors.New("the Playwright driver ended"))
-		case <-b.life.Done():
-		}
-	}()
-	return nil
-}
+// Address is the http address at which an agent reaches a browser that was launched to be lent.
+func (b *Browser) Address() string { return b.address }
 
 // Version is the browser's name and version.
-func (b *Browser) Version() string { return b.version }
+func (b *Browser) Version() string { return b.engine.Version() }
 
 // Err returns why the browser can no longer be used, or nil.
 func (b *Browser) Err() error { return context.Cause(b.life) }
@@ -151,28 +150,20 @@ func (b *Browser) Close() {
 		if b.Err() != nil { // the driver may be what is stuck
 			patience = 0
 		}
-		b.end(devtools.ErrClosed)
+		b.end(engine.ErrClosed)
 		var ends sync.WaitGroup
-		// The relay goes first, so that nothing that the driver says on leaving reaches the browser.
-		if b.relay != nil {
-			b.relay.Close()
-		}
-		if b.driver != nil {
-			ends.Go(func() { b.driver.stop(patience) })
-		}
-		if b.process != nil {
-			b.process.Kill()
-		} else if b.conn != nil {
-			b.conn.Close()
+		ends.Go(func() { b.driver.Stop(patience) })
+		if b.engine != nil {
+			b.engine.Close()
 		}
 		ends.Wait()
 		b.dir.Remove()
 	})
 }
 
-// answers reports whether the browser's own process responds.
-func (b *Browser) answers() bool {
-	ctx, cancel := context.WithTimeout(b.life, time.Second)
-	defer cancel()
-	return b.conn == nil || b.conn.Call(ctx, "Browser.getVersion", nil, nil) == nil
+// IsPageFault reports whether the cause of an error lies in the site or its
+// tabs, which whoever works on the site can mend, and not in the browser or its set-up.
+func IsPageFault(err error) bool {
+	_, is := errors.AsType[*engine.PageFault](err)
+	return is
 }

@@ -9,8 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mxschmitt/playwright-go"
-
+	"browserproof/capture/internal/act"
+	"browserproof/capture/internal/engine"
+	"browserproof/capture/internal/traffic"
 	"browserproof/internal/leaf/limits"
 	"browserproof/internal/leaf/secret"
 	"browserproof/schema"
@@ -31,190 +32,145 @@ type SessionOptions struct {
 
 // A Session is a fresh browser context, with its tabs and all that they did.
 type Session struct {
-	browser   *Browser
-	context   playwright.BrowserContext
-	traffic   traffic
-	errors    diagnostics
-	downloads downloads
-	events    events
-	axe       string
-	// emulated is the spec whose settings each tab has to be given by itself, if any.
-	emulated   *schema.Spec
-	secrets    *secret.Set
-	mask       []string
-	rehearse   bool
-	references references
+	browser *Browser
+	context engine.Context
+	log     *traffic.Log
+	options SessionOptions
+	masks   []string
+	// life ends when the session is closed or its browser is lost.
+	life context.Context
+	end  context.CancelCauseFunc
+	// snapshots counts the snapshots with references, and lastSnapshot is the tab of the latest.
+	snapshots    int
+	lastSnapshot *Tab
 
 	mu sync.Mutex
-	// pages are the open tabs, oldest first, but for those opened by [Session.OpenBeside].
-	pages []playwright.Page
-	tabs  map[playwright.Page]*Tab
-	tab   *Tab
-	// besides are the tabs opened by [Session.OpenBeside], closed ones too.
-	besides []playwright.Page
-	// step is the latest step, which says how to answer a dialog.
-	step schema.Step
-	// typedSecret is true if that step typed into a password field.
+	// tabs are the open ones, oldest first, and current is the one that steps act on.
+	tabs    []*Tab
+	current *Tab
+	// besides are the tabs that [Session.OpenBeside] opened, closed ones too.
+	besides map[engine.Tab]bool
+	dialogs dialogs
+	// typedSecret is true if the latest step typed into a password field.
 	typedSecret bool
-	// handsOff is true while someone else holds the browser, and unanswered are the dialogs left to them.
-	handsOff   bool
-	unanswered []playwright.Dialog
-	// answered is when we last answered a dialog.
-	answered time.Time
 }
 
 // NewSession opens a context set up as spec says, with one blank tab; for an
 // attached browser, it is the live tab as it stands. The caller must close it.
-func (b *Browser) NewSession(ctx context.Context, spec *schema.Spec, o SessionOptions) (_ *Session, err error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, errUnresponsive)
-	defer cancel()
-	s := &Session{browser: b, tabs: map[playwright.Page]*Tab{}, secrets: cmp.Or(o.Secrets, new(secret.Set)), mask: spec.Mask, axe: o.Axe, rehearse: o.Rehearse}
-	s.CountFrom(time.Now())
-	if b.conn == nil {
-		s.downloads.copies = b.dir.Path
-	}
-	switch b.tenure {
-	case attached:
-		err = s.adoptLiveTab(ctx)
-	case lent:
-		err = s.useDefaultContext(ctx, spec, o.StorageState)
-	default:
-		err = s.useNewContext(ctx, spec, o.StorageState)
-	}
-	if err != nil {
+func (b *Browser) NewSession(ctx context.Context, spec *schema.Spec, o SessionOptions) (*Session, error) {
+	o.Secrets = cmp.Or(o.Secrets, new(secret.Set))
+	s := &Session{browser: b, log: traffic.NewLog(), options: o, masks: spec.Mask, besides: map[engine.Tab]bool{}}
+	s.life, s.end = context.WithCancelCause(b.life)
+	s.dialogs.leftToOthers = b.attached
+	if err := s.open(ctx, spec); err != nil {
 		s.Close()
-		return nil, fmt.Errorf("could not open a tab: %w", tidy(err))
+		if IsPageFault(err) {
+			return nil, err
+		}
+		return nil, fmt.Errorf("could not open a tab: %w", err)
 	}
 	return s, nil
 }
 
-func (s *Session) useNewContext(ctx context.Context, spec *schema.Spec, storageState string) (err error) {
-	s.context, err = await(ctx, s.browser.life, func() (playwright.BrowserContext, error) {
-		return s.browser.actor.NewContext(playwright.BrowserNewContextOptions{
-			Viewport:         &playwright.Size{Width: spec.Viewport.Width, Height: spec.Viewport.Height},
-			ColorScheme:      optional(playwright.ColorScheme(spec.ColorScheme)),
-			Locale:           optional(spec.Locale),
-			TimezoneId:       optional(spec.Timezone),
-			StorageStatePath: optional(storageState),
-			ServiceWorkers:   playwright.ServiceWorkerPolicyBlock,
-		})
-	})
-	if err != nil {
+func (s *Session) open(ctx context.Context, spec *schema.Spec) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, engine.ErrUnresponsive)
+	defer cancel()
+	settings := engine.Settings{Viewport: spec.Viewport, ColorScheme: spec.ColorScheme, Locale: spec.Locale, Timezone: spec.Timezone}
+	if s.browser.address != "" {
+		settings.Watcher = actionsScript
+	}
+	wanted := s.options.StorageState != "" || s.options.Rehearse || act.IsNeededFor(spec)
+	if wanted {
+		s.browser.driver.Start()
+	}
+	opened, first, err := s.browser.engine.NewContext(ctx, settings, s.onEvent)
+	if s.context = opened; err != nil {
 		return err
 	}
-	s.listen()
-	if s.tab, err = s.newTab(ctx); err != nil {
-		return err
+	t := s.tabOf(first)
+	if t == nil {
+		return engine.ErrTabClosed
 	}
-	return s.tab.connect(ctx)
-}
-
-func optional[T comparable](v T) *T {
-	if v == *new(T) {
+	s.switchTo(t)
+	if t.live = s.browser.attached; wanted {
+		t.page.Playwright.Join()
+	}
+	if s.options.StorageState == "" {
 		return nil
 	}
-	return &v
+	return t.page.Playwright.SetStorageState(ctx, s.options.StorageState)
 }
 
-// listen subscribes to the context's events. Handlers only record: one that called the driver would deadlock.
-func (s *Session) listen() {
-	s.context.OnPage(s.adopt)
-	s.context.OnRequest(func(r playwright.Request) {
-		s.traffic.began(r)
-		s.learnRequest(r)
-	})
-	s.context.OnResponse(func(r playwright.Response) {
-		s.traffic.answered(r)
-		s.errors.response(r)
-	})
-	s.context.OnRequestFinished(func(r playwright.Request) { s.traffic.ended(r, nil) })
-	s.context.OnRequestFailed(func(r playwright.Request) {
-		s.traffic.ended(r, r.Failure())
-		s.errors.failure(r)
-	})
-	s.context.OnConsole(s.errors.console)
-	s.context.OnWebError(s.errors.exception)
-	s.context.OnDialog(func(d playwright.Dialog) { go s.answer(d) })
+// onEvent only records, since the engine waits for it.
+func (s *Session) onEvent(event engine.Event) {
+	switch e := event.(type) {
+	case engine.TabOpened:
+		s.adopt(e.Tab)
+	case engine.TabEnded:
+		s.release(e.Tab, e.Cause)
+	case engine.Navigated:
+		if !s.isBeside(e.Tab) && !engine.IsBlank(e.URL) {
+			s.log.Note(e.Tab, "navigation", e.URL)
+		}
+	case engine.DialogOpened:
+		s.answer(e)
+	case engine.WatcherMessage:
+		s.noteAction(e)
+	case engine.RequestBegan:
+		s.options.Secrets.AddAddress(e.URL)
+		for name, value := range e.Headers {
+			s.options.Secrets.AddHeader(name, value)
+		}
+	}
+	s.log.Record(event)
 }
 
-func (s *Session) adopt(page playwright.Page) {
+func (s *Session) adopt(tab engine.Tab) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.tabs) >= limits.Tabs {
-		go func() { _ = page.Close() }()
+		go closeSoon(tab)
 		return
 	}
-	t := newTab(s, page)
-	s.pages, s.tabs[page] = append(s.pages, page), t
-	if address := page.URL(); !emptyTab.MatchString(address) {
-		s.events.add(page, "navigation", address)
+	s.tabs = append(s.tabs, newTab(s, tab))
+	if address := tab.URL(); !engine.IsBlank(address) {
+		s.log.Note(tab, "navigation", address)
 	}
-	page.OnFrameNavigated(func(f playwright.Frame) {
-		if f.ParentFrame() == nil && !s.wasBeside(page) {
-			s.events.add(page, "navigation", f.URL())
-		}
-	})
-	page.OnDownload(s.downloads.add)
-	page.OnDOMContentLoaded(s.traffic.documentReplaced)
-	page.OnCrash(func(playwright.Page) { t.end(errors.New("the page crashed")) })
-	page.OnClose(func(playwright.Page) {
-		t.end(errTabClosed)
+}
+
+func (s *Session) release(tab engine.Tab, cause error) {
+	t := s.tabOf(tab)
+	if t == nil {
+		return
+	}
+	if t.end(cause); errors.Is(cause, engine.ErrTabClosed) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.unlist(page)
-		delete(s.tabs, page)
-	})
-}
-
-func (s *Session) unlist(page playwright.Page) {
-	s.pages = slices.DeleteFunc(s.pages, func(p playwright.Page) bool { return p == page })
-}
-
-func (s *Session) newTab(ctx context.Context) (*Tab, error) {
-	page, err := await(ctx, s.browser.life, s.context.NewPage)
-	if err != nil {
-		return nil, err
+		s.tabs = slices.DeleteFunc(s.tabs, func(other *Tab) bool { return other == t })
 	}
+}
+
+// tabOf returns the open tab around an engine's, or nil.
+func (s *Session) tabOf(tab engine.Tab) *Tab {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.tabs[page] == nil {
-		return nil, fmt.Errorf("the page has opened %d tabs, which is the limit", limits.Tabs)
+	if at := slices.IndexFunc(s.tabs, func(t *Tab) bool { return t.engine == tab }); at >= 0 {
+		return s.tabs[at]
 	}
-	return s.tabs[page], nil
+	return nil
 }
 
-// answer dismisses a dialog unless the latest step says to accept it. Leaving a page is accepted.
-func (s *Session) answer(d playwright.Dialog) {
-	s.mu.Lock()
-	step, t := s.step, s.tabs[d.Page()]
-	theirs := s.handsOff && (t == nil || !t.beside)
-	if theirs {
-		s.unanswered = append(s.unanswered[max(0, len(s.unanswered)-limits.Tabs):], d)
-	} else {
-		s.answered = time.Now()
-	}
-	s.mu.Unlock()
-	if theirs {
-		s.errors.dialog(d, "opened")
-		return
-	}
-	if step.Dialog == "accept" || step.Dialog == "" && d.Type() == "beforeunload" {
-		s.errors.dialog(d, "accepted")
-		text := d.DefaultValue()
-		if step.PromptText != "" {
-			text = step.PromptText
-		}
-		_ = d.Accept(text)
-		return
-	}
-	s.errors.dialog(d, "dismissed")
-	_ = d.Dismiss()
-}
-
-func (s *Session) justAnsweredADialog() bool {
+// tabsForSteps returns the tabs that a step or an agent can turn to, oldest first.
+func (s *Session) tabsForSteps() []*Tab {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return time.Since(s.answered) < time.Second
+	return slices.DeleteFunc(slices.Clone(s.tabs), func(t *Tab) bool { return s.besides[t.engine] || t.engine.URL() == "" })
+}
+
+func (s *Session) isBeside(tab engine.Tab) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.besides[tab]
 }
 
 // Tab returns the tab that steps act on. If that has closed itself, as a
@@ -222,76 +178,63 @@ func (s *Session) justAnsweredADialog() bool {
 func (s *Session) Tab() *Tab {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for errors.Is(context.Cause(s.tab.life), errTabClosed) && s.tab.before != nil {
-		closed := s.tab
-		s.tab, closed.before = closed.before, nil
+	for errors.Is(context.Cause(s.current.page.Life), engine.ErrTabClosed) && s.current.previous != nil {
+		closed := s.current
+		s.current, closed.previous = closed.previous, nil
 	}
-	return s.tab
+	return s.current
+}
+
+func (s *Session) switchTo(t *Tab) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if t != s.current {
+		t.previous, s.current = s.current, t
+	}
 }
 
 // OpenBeside opens address in a new tab that steps do not see. The caller must close it.
 func (s *Session) OpenBeside(ctx context.Context, address string, timeout time.Duration) (*Tab, error) {
-	opening, cancel := context.WithTimeoutCause(ctx, startTimeout, errUnresponsive)
+	opening, cancel := context.WithTimeoutCause(ctx, startTimeout, engine.ErrUnresponsive)
 	defer cancel()
-	t, err := s.newTab(opening)
+	opened, err := s.context.OpenTab(opening)
 	if err != nil {
-		return nil, tidy(err)
+		return nil, err
+	}
+	t := s.tabOf(opened)
+	if t == nil {
+		return nil, engine.PageFaultf("the page has opened %d tabs, which is the limit", limits.Tabs)
 	}
 	s.mu.Lock()
-	s.unlist(t.page)
-	t.beside, s.besides = true, append(s.besides, t.page)
+	s.besides[opened] = true
 	s.mu.Unlock()
-	if s.browser.tenure == attached {
-		err = t.mirror(opening, s.Tab())
-	} else if s.emulated != nil {
-		err = t.emulate(opening, s.emulated)
-	}
-	if err == nil {
-		err = t.Open(ctx, address, timeout)
-	}
-	if err != nil {
+	if err := t.Open(ctx, address, timeout); err != nil {
 		t.Close()
 		return nil, err
 	}
 	return t, nil
 }
 
-func (s *Session) driverAnswers() bool {
-	ctx, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
-	defer cancel()
-	_, err := await(ctx, s.browser.life, func() ([]playwright.Cookie, error) { return s.context.Cookies("http://unused.invalid") })
-	return err == nil
-}
-
-func (s *Session) wasBeside(page playwright.Page) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return slices.Contains(s.besides, page)
-}
-
 // CountFrom sets the time that diagnostics and events count from. At first it is when the session was opened.
-func (s *Session) CountFrom(started time.Time) {
-	s.errors.mu.Lock()
-	defer s.errors.mu.Unlock()
-	s.events.mu.Lock()
-	defer s.events.mu.Unlock()
-	s.errors.started, s.events.started = started, started
-}
+func (s *Session) CountFrom(started time.Time) { s.log.CountFrom(started) }
 
 // Mask replaces the selectors of what pictures paint over.
-func (s *Session) Mask(selectors []string) { s.mask = selectors }
+func (s *Session) Mask(selectors []string) { s.masks = selectors }
 
 // Diagnostics returns what has gone wrong in the session's pages so far.
-func (s *Session) Diagnostics() schema.Diagnostics { return s.errors.all() }
+func (s *Session) Diagnostics() schema.Diagnostics { return s.log.Diagnostics() }
+
+// Events returns the first of the session's navigations and of an agent's actions, and how many there were.
+func (s *Session) Events() (list []schema.Event, count int) { return s.log.Events() }
 
 // Close drops the context and all its state. A browser that cannot is ended.
 func (s *Session) Close() {
-	if s.context == nil || s.browser.tenure != launched {
+	if s.end(engine.ErrTabClosed); s.context == nil {
 		return
 	}
-	ctx, cancel := context.WithTimeoutCause(context.Background(), 5*time.Second, errUnresponsive)
+	ctx, cancel := context.WithTimeoutCause(s.browser.life, 5*time.Second, engine.ErrUnresponsive)
 	defer cancel()
-	if err := awaitDone(ctx, s.browser.life, func() error { return s.context.Close() }); errors.Is(err, errUnresponsive) {
-		s.browser.end(errors.New("the browser is not responding"))
+	if errors.Is(s.context.Close(ctx), engine.ErrUnresponsive) {
+		s.browser.end(errBrowserStuck)
 	}
 }

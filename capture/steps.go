@@ -1,19 +1,17 @@
 package capture
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
-	"github.com/mxschmitt/playwright-go"
-
-	"browserproof/assert"
+	"browserproof/capture/internal/act"
+	"browserproof/capture/internal/engine"
+	"browserproof/capture/internal/page"
 	"browserproof/schema"
 )
 
@@ -28,225 +26,133 @@ func (e *StepError) Error() string { return e.reason }
 func (s *Session) Do(ctx context.Context, step schema.Step) error {
 	t, timeout := s.Tab(), time.Duration(step.TimeoutMs)*time.Millisecond
 	s.mu.Lock()
-	if step.Action != "waitFor" {
-		s.step = step
+	if s.typedSecret = false; !step.Traits().OnlyLooks {
+		s.dialogs.step = step
 	}
-	s.typedSecret = false
 	s.mu.Unlock()
-	defer s.learnAllCookies(ctx)
+	defer s.learnCookies(ctx)
 	switch step.Action {
 	case "navigate":
 		return t.Open(ctx, t.Resolve(step.URL), timeout)
 	case "reload":
-		return t.load(ctx, timeout, func() (playwright.Response, error) {
-			return t.page.Reload(playwright.PageReloadOptions{WaitUntil: playwright.WaitUntilStateCommit, Timeout: milliseconds(timeout)})
-		})
+		return t.load(ctx, timeout, t.engine.Reload)
 	case "switchTab":
 		return s.switchTab(ctx, step, timeout)
 	}
-	if step.Action != "waitFor" {
-		s.traffic.stepBegins()
+	if !step.Traits().OnlyLooks {
+		s.log.StepBegins()
 	}
-	ctx, cancel := t.bound(ctx, timeout+grace)
-	defer cancel()
-	deadline := time.Now().Add(timeout)
-	err := awaitDone(ctx, t.life, func() error { return t.awaitReady(step, milliseconds(timeout)) })
-	if err == nil {
-		err = awaitDone(ctx, t.life, func() error { return t.act(step, milliseconds(max(time.Until(deadline), min(timeout, time.Second)))) })
-	}
-	switch {
-	case errors.Is(err, errTabClosed) && s.Tab() != t:
+	err := t.act(ctx, step, timeout)
+	if errors.Is(err, engine.ErrTabClosed) && s.Tab() != t {
 		return nil // the step closed its own window
-	case errors.Is(err, playwright.ErrPlaywright):
-		return t.diagnose(t.explainStep(ctx, step, err))
 	}
 	return t.diagnose(err)
 }
 
-// Resolve returns the address that a step or an "at" means on this tab.
-func (t *Tab) Resolve(reference string) string {
-	if reference == "." {
-		return t.URL()
+func (t *Tab) act(ctx context.Context, step schema.Step, timeout time.Duration) (err error) {
+	// The time that the driver takes to start is not the page's.
+	starting, cancel := t.page.Bound(ctx, startTimeout)
+	defer cancel()
+	if step.Action == "resize" {
+		return t.engine.Resize(starting, step.Viewport)
+	} else if err := t.session.browser.driver.Await(starting); err != nil {
+		return err
 	}
-	base, errBase := url.Parse(t.URL())
-	ref, errRef := url.Parse(reference)
-	if errBase != nil || errRef != nil {
-		return reference
+	ctx, cancel = t.page.Bound(ctx, timeout+page.Grace)
+	defer cancel()
+	deadline := time.Now().Add(timeout)
+	if t.session.options.Rehearse {
+		err = t.page.Playwright.Rehearse(ctx, step, deadline)
 	}
-	return base.ResolveReference(ref).String()
+	if err == nil {
+		err = t.learnTyped(ctx, step, deadline)
+	}
+	if err == nil {
+		err = t.page.Playwright.Do(ctx, step, deadline)
+	}
+	return t.explain(ctx, step, err)
 }
 
-// awaitReady waits, in a session that rehearses, until nothing stands in a step's way.
-func (t *Tab) awaitReady(step schema.Step, timeout *float64) error {
-	target := t.page.Locator(selectorOf(step.Target))
-	switch {
-	case !t.session.rehearse || !step.IsSet() || step.Action == "waitFor":
+// explain turns Playwright's refusal of a step into a [*StepError], and leaves any other error as it is.
+func (t *Tab) explain(ctx context.Context, step schema.Step, err error) error {
+	refusal, ok := errors.AsType[*act.Refusal](err)
+	if !ok {
+		return err
+	}
+	if address := t.session.log.AwaitedDocument(t.engine); address != "" && refusal.TimedOut {
+		_ = t.engine.StopLoading(ctx)
+		return noAnswerFrom(address)
+	}
+	reason, err := t.page.Playwright.Explain(ctx, step, refusal, func() string { return t.page.NearestTarget(ctx, step.Target) })
+	if err != nil {
+		return err
+	}
+	return &StepError{reason}
+}
+
+// learnTyped adds what a step is about to type to the secrets, if it goes into a password field.
+func (t *Tab) learnTyped(ctx context.Context, step schema.Step, deadline time.Time) error {
+	if namedKey := utf8.RuneCountInString(step.Key) > 1; !step.Traits().Types || namedKey {
 		return nil
-	case slices.Contains([]string{"click", "dblclick", "check", "uncheck"}, step.Action):
-		return target.Click(playwright.LocatorClickOptions{Timeout: timeout, Trial: new(true)})
 	}
-	return target.WaitFor(playwright.LocatorWaitForOptions{Timeout: timeout, State: playwright.WaitForSelectorStateAttached})
-}
-
-func (t *Tab) act(step schema.Step, timeout *float64) error {
-	if err := t.learnTyped(step, timeout); err != nil {
+	password, err := t.page.Playwright.TakesPassword(ctx, step, deadline)
+	if err != nil {
 		return err
 	}
-	target := t.page.Locator(selectorOf(step.Target))
-	button := optional(playwright.MouseButton(step.Button))
-	var modifiers []playwright.KeyboardModifier
-	for _, key := range step.Modifiers {
-		modifiers = append(modifiers, playwright.KeyboardModifier(key))
+	if password != nil && *password {
+		t.page.Secrets.Add(step.Value)
 	}
-	switch step.Action {
-	case "click":
-		return target.Click(playwright.LocatorClickOptions{Timeout: timeout, Button: button, Modifiers: modifiers})
-	case "dblclick":
-		// playwright-go's own Dblclick refuses any options.
-		return target.Click(playwright.LocatorClickOptions{Timeout: timeout, Button: button, Modifiers: modifiers, ClickCount: new(2)})
-	case "hover":
-		return target.Hover(playwright.LocatorHoverOptions{Timeout: timeout})
-	case "fill":
-		return target.Fill(step.Value, playwright.LocatorFillOptions{Timeout: timeout})
-	case "check", "uncheck":
-		return target.SetChecked(step.Action == "check", playwright.LocatorSetCheckedOptions{Timeout: timeout})
-	case "press":
-		if !step.IsSet() {
-			return t.page.Keyboard().Press(step.Key)
-		}
-		return target.Press(step.Key, playwright.LocatorPressOptions{Timeout: timeout})
-	case "select":
-		options := step.Values
-		if options == nil {
-			options = []string{step.Value}
-		}
-		_, err := target.SelectOption(playwright.SelectOptionValues{ValuesOrLabels: &options}, playwright.LocatorSelectOptionOptions{Timeout: timeout})
-		return err
-	case "upload":
-		return t.upload(target, step.Files, timeout)
-	case "scroll":
-		return scroll(target, step.To, timeout)
-	case "resize":
-		return t.page.SetViewportSize(step.Viewport.Width, step.Viewport.Height)
-	case "waitFor":
-		return target.First().WaitFor(playwright.LocatorWaitForOptions{State: new(playwright.WaitForSelectorState(step.State)), Timeout: timeout})
-	}
-	return fmt.Errorf("unknown action %q", step.Action)
+	t.session.mu.Lock()
+	defer t.session.mu.Unlock()
+	// Where there is no telling, the value is left out of the evidence to be safe.
+	t.session.typedSecret = password == nil || *password
+	return nil
 }
 
-// upload sets a file input, or else clicks the target for the chooser that it opens.
-func (t *Tab) upload(target playwright.Locator, files []string, timeout *float64) error {
-	err := target.SetInputFiles(files, playwright.LocatorSetInputFilesOptions{Timeout: timeout})
-	if err == nil || !strings.Contains(err.Error(), "HTMLInputElement") {
-		return err
-	}
-	chooser, err := t.page.ExpectFileChooser(func() error {
-		return target.Click(playwright.LocatorClickOptions{Timeout: timeout})
-	}, playwright.PageExpectFileChooserOptions{Timeout: timeout})
-	if errors.Is(err, playwright.ErrTimeout) {
-		return &StepError{"it is no file input, and a click on it opened no file chooser"}
-	} else if err != nil {
-		return err
-	}
-	return chooser.SetFiles(files)
+// TypedSecret reports whether the latest step typed into a password field.
+func (s *Session) TypedSecret() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.typedSecret
 }
 
-func scroll(target playwright.Locator, to string, timeout *float64) error {
-	if to == "" {
-		return target.ScrollIntoViewIfNeeded(playwright.LocatorScrollIntoViewIfNeededOptions{Timeout: timeout})
+// learnCookies adds the cookies of every address to the secrets, since a page may print one that it later loses.
+func (s *Session) learnCookies(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 500*time.Millisecond)
+	defer cancel()
+	cookies, _ := s.context.Cookies(ctx)
+	for _, cookie := range cookies {
+		s.options.Secrets.AddLikely(cookie.Value)
 	}
-	const script = `(el, bottom) => {
-		const box = el === document.documentElement ? document.scrollingElement : el;
-		box.scrollTo({top: bottom ? box.scrollHeight : 0, behavior: "instant"});
-	}`
-	_, err := target.Evaluate(script, to == "bottom", playwright.LocatorEvaluateOptions{Timeout: timeout})
-	return err
-}
-
-var (
-	ambiguity = regexp.MustCompile(`resolved to (\d+) elements`)
-	listed    = regexp.MustCompile(`(?m)^\s+\d+\) (.*?)( aka .*)?$`)
-	obstacle  = regexp.MustCompile(`(?m)- (element is not \w+|element is outside of the viewport|did not find some options|.* intercepts pointer events)`)
-)
-
-// explainStep says which of missing, ambiguous or blocked a failed step was.
-func (t *Tab) explainStep(ctx context.Context, step schema.Step, err error) error {
-	log, words := err.Error(), assert.TargetWords(step.Target)
-	if count := ambiguity.FindStringSubmatch(log); count != nil && strings.Contains(log, "strict mode violation") {
-		reason := fmt.Sprintf("%s is ambiguous: it has %s matches; narrow it, or pick one with nth", words, count[1])
-		for i, match := range listed.FindAllStringSubmatch(log, 10) {
-			reason += fmt.Sprintf("\nnth %d: %s", i, match[1])
-		}
-		return &StepError{reason}
-	}
-	if !errors.Is(err, playwright.ErrTimeout) {
-		return &StepError{tidy(err).Error()}
-	}
-	if address := t.session.traffic.navigation(t.page); address != "" {
-		_ = t.target.Call(ctx, "Page.stopLoading", nil, nil)
-		return fmt.Errorf("%s did not answer", address)
-	}
-	count, err := await(ctx, t.life, t.page.Locator(selectorOf(step.Target)).Count)
-	obstacles := obstacle.FindAllStringSubmatch(log, -1)
-	switch {
-	case err != nil && !errors.Is(err, playwright.ErrPlaywright):
-		return err
-	case count == 0:
-		if nearest := t.nearestTarget(ctx, step.Target); nearest != "" {
-			words += "; the nearest is " + nearest
-		}
-		return &StepError{"nothing matches " + words}
-	case len(obstacles) > 0:
-		return &StepError{words + " is in the page, but " + obstacleWords(obstacles[len(obstacles)-1][1])}
-	case step.State == "detached":
-		return &StepError{words + " is still in the page"}
-	}
-	return &StepError{fmt.Sprintf("%s is in the page, but the step did not end in %d ms", words, step.TimeoutMs)}
-}
-
-// obstacleWords puts a line of Playwright's log in the words of our other messages.
-func obstacleWords(line string) string {
-	if cover, ok := strings.CutSuffix(line, " intercepts pointer events"); ok {
-		return "it is covered by " + strings.TrimSuffix(cover, " subtree")
-	}
-	return strings.NewReplacer("element is not stable", "it keeps moving", "element is", "it is", "did not find some options", "it has no such option").Replace(line)
 }
 
 // switchTab waits for the tab that a step names, or else for the newest other than the current one.
 func (s *Session) switchTab(ctx context.Context, step schema.Step, timeout time.Duration) error {
-	deadline := time.Now().Add(timeout)
-	ctx, cancel := context.WithTimeoutCause(ctx, timeout+grace, errUnresponsive)
-	defer cancel()
-	for {
-		s.mu.Lock()
-		pages, current := slices.Clone(s.pages), s.tab.page
-		s.mu.Unlock()
+	deadline, named := time.Now().Add(timeout), step.Index != nil || step.URL != "" || step.Title != ""
+	for ; ; time.Sleep(50 * time.Millisecond) {
 		var open []string
-		for i, page := range slices.Backward(pages) {
-			title, _ := await(ctx, s.browser.life, page.Title)
-			open = append(open, fmt.Sprintf("index %d: %q at %s", i, title, page.URL()))
-			named := step.Index != nil || step.URL != "" || step.Title != ""
-			if (named || page != current) && (step.Index == nil || *step.Index == i) && strings.Contains(page.URL(), step.URL) && strings.Contains(title, step.Title) {
-				return s.front(ctx, page, deadline)
+		for i, t := range slices.Backward(s.tabsForSteps()) {
+			title := t.title(ctx)
+			open = slices.Insert(open, 0, fmt.Sprintf("index %d: %q at %s", i, title, t.URL()))
+			if (named || t != s.Tab()) && (step.Index == nil || *step.Index == i) && strings.Contains(t.URL(), step.URL) && strings.Contains(title, step.Title) {
+				s.switchTo(t)
+				return t.load(ctx, max(time.Until(deadline), time.Second), t.engine.BringToFront)
 			}
 		}
-		if err := cmp.Or(context.Cause(ctx), s.browser.Err()); err != nil {
-			return s.Tab().diagnose(err)
-		}
-		if time.Now().After(deadline) {
-			slices.Reverse(open)
+		if err := errors.Join(context.Cause(ctx), s.browser.Err()); err != nil {
+			return err
+		} else if time.Now().After(deadline) {
 			return &StepError{"no such tab is open; there are:\n" + strings.Join(open, "\n")}
 		}
-		time.Sleep(50 * time.Millisecond)
 	}
 }
 
-func (s *Session) front(ctx context.Context, page playwright.Page, deadline time.Time) error {
-	s.mu.Lock()
-	t := cmp.Or(s.tabs[page], s.tab)
-	if t != s.tab {
-		t.before, s.tab = s.tab, t
+// title returns "" for a tab that does not answer at once.
+func (t *Tab) title(ctx context.Context) (title string) {
+	ctx, cancel := t.page.Bound(ctx, time.Second)
+	defer cancel()
+	if observer, err := t.page.Observer(ctx); err == nil {
+		_ = observer.Call(ctx, &title, "title")
 	}
-	s.mu.Unlock()
-	return t.load(ctx, time.Until(deadline), func() (playwright.Response, error) { return nil, page.BringToFront() })
+	return title
 }

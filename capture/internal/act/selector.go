@@ -1,0 +1,77 @@
+package act
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"browserproof/schema"
+)
+
+// captures finds Playwright's *engine= form, which makes an earlier part of a chain the result.
+var captures = regexp.MustCompile(`(^|>>)\s*\*[\w:-]+=`)
+
+// selectorOf writes a target as one Playwright selector, the way Playwright's own getBy… methods do.
+func selectorOf(t schema.Target) string {
+	mode := "i"
+	if t.Exact {
+		mode = "s"
+	}
+	selector := t.Selector
+	switch {
+	case t.Role != "" && t.Name != "":
+		selector = fmt.Sprintf("internal:role=%s[name=%s%s]", t.Role, attributeString(t.Name), mode)
+	case t.Role != "":
+		selector = "internal:role=" + t.Role
+	case t.Label != "":
+		selector = "internal:label=" + jsonString(t.Label) + mode
+	case t.TestID != "":
+		selector = fmt.Sprintf("internal:testid=[data-testid=%ss]", attributeString(t.TestID))
+	case captures.MatchString(selector):
+		// Nested, it keeps its meaning whatever is chained after it.
+		selector = handOverEngine + "=none >> internal:or=" + jsonString(selector)
+	case selector == "":
+		selector = ":root"
+	}
+	if t.Nth != nil {
+		selector += fmt.Sprintf(" >> nth=%d", *t.Nth)
+	}
+	if t.Frame != "" {
+		selector = t.Frame + " >> internal:control=enter-frame >> " + selector
+	}
+	return selector
+}
+
+// plain matches selectors with none of the pseudo-classes, lists and escapes that Playwright reads in its own way.
+var plain = regexp.MustCompile(`^(?:[\w#. >-]|\[[\w-]+(?:=[\w-]+|="[\w ./-]*")?\])+$`)
+
+// PlainCSS returns a target as CSS that, if it is valid and there is no shadow root,
+// matches what Playwright would; or "" for a target that needs Playwright.
+func PlainCSS(t schema.Target) string {
+	css := t.Selector
+	if t.TestID != "" {
+		css = "[data-testid=" + attributeString(t.TestID) + "]"
+	}
+	if t.Frame != "" || t.Nth != nil || !plain.MatchString(css) {
+		return ""
+	}
+	return css
+}
+
+// IsNeededFor reports whether a spec is likely to need Playwright, which is then best started early.
+func IsNeededFor(spec *schema.Spec) bool {
+	return len(spec.Setup)+len(spec.Steps)+len(spec.Mask) > 0 || slices.ContainsFunc(spec.Assertions, func(a schema.Assertion) bool {
+		return a.Snapshot != "" || len(a.Mask) > 0 || a.Target != schema.Target{} && PlainCSS(a.Target) == ""
+	})
+}
+
+func attributeString(s string) string {
+	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(s) + `"`
+}
+
+func jsonString(s string) string {
+	quoted, _ := json.Marshal(s)
+	return string(quoted)
+}

@@ -1,0 +1,24 @@
+package chromium
+
+import (
+	"context"
+	"os"
+
+	"browserproof/capture/internal/engine"
+	"browserproof/capture/internal/engine/cdp/devtools"
+)
+
+// start connects through a port, since a child cannot be handed extra pipes here.
+func (p *Process) start(ctx context.Context, profile string) (engine.Transport, error) {
+	p.cmd.Args = append(p.cmd.Args, "--remote-debugging-port=0")
+	if err := p.run(); err != nil {
+		return nil, err
+	}
+	address, err := p.awaitPort(ctx, profile)
+	if err != nil {
+		return nil, err
+	}
+	return devtools.Dial(ctx, address)
+}
+
+func kill(process *os.Process) { _ = process.Kill() }

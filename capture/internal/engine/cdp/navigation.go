@@ -1,0 +1,75 @@
+package cdp
+
+import (
+	"cmp"
+	"context"
+
+	"browserproof/capture/internal/engine"
+	"browserproof/capture/internal/engine/cdp/devtools"
+)
+
+// loading is how far a tab has come with its documents.
+type loading struct {
+	// commits counts the documents that the tab has had, and failures the requests for one that failed.
+	commits, failures int
+	// request is the id of the latest request for a document, and failure the latest failure's code.
+	request, failure string
+	parsed           bool
+}
+
+func (t *tab) Navigate(ctx context.Context, address string) error {
+	before := t.loadingNow()
+	var result struct{ LoaderID, ErrorText string }
+	switch err := t.session.Call(ctx, "Page.navigate", devtools.Params{"url": address}, &result); {
+	case err != nil:
+		return err
+	case result.ErrorText != "":
+		return engine.NetworkError(result.ErrorText)
+	case result.LoaderID == "": // only the fragment has changed
+		return t.Ping(ctx)
+	}
+	return t.await(ctx, func() bool { return t.loading.commits > before.commits })
+}
+
+func (t *tab) Reload(ctx context.Context) error {
+	before := t.loadingNow()
+	if err := t.session.Call(ctx, "Page.reload", nil, nil); err != nil {
+		return err
+	}
+	var failure error
+	err := t.await(ctx, func() bool {
+		if t.loading.failures > before.failures {
+			failure = engine.NetworkError(t.loading.failure)
+		}
+		return failure != nil || t.loading.commits > before.commits
+	})
+	return cmp.Or(err, failure)
+}
+
+func (t *tab) AwaitParsed(ctx context.Context) error {
+	return t.await(ctx, func() bool { return t.loading.parsed })
+}
+
+func (t *tab) StopLoading(ctx context.Context) error {
+	return t.session.Call(ctx, "Page.stopLoading", nil, nil)
+}
+
+func (t *tab) loadingNow() loading {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.loading
+}
+
+// navigated records a frame's new address. newDocument is false for a change of the fragment or by the History API.
+func (t *tab) navigated(frameID, address string, newDocument bool) {
+	t.update(func() {
+		t.frameURLs[frameID] = address
+		if frameID == t.id && newDocument {
+			t.loading.commits, t.loading.parsed, t.loading.request = t.loading.commits+1, false, ""
+			t.frameURLs, t.realms = map[string]string{t.id: address}, map[string]*realm{}
+		}
+	})
+	if frameID == t.id {
+		t.context.emit(engine.Navigated{Tab: t, URL: address})
+	}
+}

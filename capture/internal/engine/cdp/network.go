@@ -1,0 +1,65 @@
+package cdp
+
+import (
+	"cmp"
+	"strings"
+
+	"browserproof/capture/internal/engine"
+	"browserproof/capture/internal/engine/cdp/devtools"
+)
+
+// networkEvent holds the fields that we read of the Network domain's four events about a request.
+type networkEvent struct {
+	RequestID, LoaderID, FrameID, Type string
+	Request                            struct {
+		Method, URL string
+		Headers     map[string]string
+	}
+	Initiator                  struct{ Type string }
+	Response, RedirectResponse *struct{ Status int }
+	ErrorText, BlockedReason   string
+}
+
+// onNetwork reports requests by their ids alone, since one may begin in one session and end in another,
+// as the document of a frame in another process and the script of a worker do.
+func (t *target) onNetwork(m devtools.Message) {
+	e, emit := devtools.ParamsOf[networkEvent](m), t.context.emit
+	switch m.Method {
+	case "Network.requestWillBeSent":
+		if e.RedirectResponse != nil {
+			emit(engine.RequestAnswered{ID: e.RequestID, Status: e.RedirectResponse.Status})
+			emit(engine.RequestEnded{ID: e.RequestID})
+		}
+		// The page asked for none of these, so they say nothing about it.
+		if e.Initiator.Type != "preflight" && !strings.HasPrefix(e.Request.URL, "data:") && !strings.HasSuffix(e.Request.URL, "/favicon.ico") {
+			emit(t.requestBegan(e))
+		}
+	case "Network.responseReceived":
+		if e.Response != nil {
+			emit(engine.RequestAnswered{ID: e.RequestID, Status: e.Response.Status})
+		}
+	case "Network.loadingFinished":
+		emit(engine.RequestEnded{ID: e.RequestID})
+	case "Network.loadingFailed":
+		failure := cmp.Or(e.ErrorText, e.BlockedReason, "net::ERR_FAILED")
+		emit(engine.RequestEnded{ID: e.RequestID, Failure: failure})
+		if tab := t.tab; tab != nil && tab.loadingNow().request == e.RequestID {
+			tab.update(func() { tab.loading.failures, tab.loading.failure = tab.loading.failures+1, failure })
+		}
+	}
+}
+
+func (t *target) requestBegan(e networkEvent) engine.RequestBegan {
+	r := engine.RequestBegan{
+		ID: e.RequestID, Tab: t.eventTab(), Method: e.Request.Method, URL: e.Request.URL, Headers: e.Request.Headers, Kind: strings.ToLower(e.Type),
+	}
+	switch tab := t.tab; {
+	case tab == nil:
+		r.From = t.info.URL
+	case r.Kind == "document" && e.FrameID == tab.id:
+		tab.update(func() { tab.loading.request = e.RequestID })
+	case r.Kind == "document":
+		r.InFrame, r.From = true, tab.frameURL(e.FrameID)
+	}
+	return r
+}

@@ -1,0 +1,143 @@
+package cdp
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"browserproof/capture/internal/engine"
+	"browserproof/capture/internal/engine/cdp/devtools"
+)
+
+// A relay lets one client, Playwright, use our connection as if it were the browser's own
+// address. The browser then needs no debugging port that other users could reach.
+// This file carries the messages; relayrules.go says which are held back or answered by us.
+type relay struct {
+	tab     *tab
+	address string
+	server  *http.Server
+	// root is the session that stands for the browser itself to the client.
+	root devtools.Session
+	// outbox keeps a slow client from holding up the goroutine that reads the connection.
+	outbox chan devtools.Message
+	// life ends when the client leaves or the relay is closed.
+	life    context.Context
+	end     context.CancelFunc
+	serving sync.Once
+
+	mu sync.Mutex
+	// sessions are the client's, and world is the name of its isolated world.
+	sessions map[string]bool
+	world    string
+}
+
+func (t *tab) Share(ctx context.Context) (engine.Link, error) {
+	root, err := t.context.browser.root.Open(ctx, "Target.attachToBrowserTarget", nil)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return nil, err
+	}
+	path := "/" + rand.Text()
+	r := &relay{tab: t, address: "ws://" + listener.Addr().String() + path, root: root, outbox: make(chan devtools.Message, 1<<13), sessions: map[string]bool{}}
+	r.life, r.end = context.WithCancel(context.Background())
+	r.route(root.ID, true)
+	routes := http.NewServeMux()
+	routes.HandleFunc(path, func(w http.ResponseWriter, request *http.Request) { r.serving.Do(func() { r.serve(w, request) }) })
+	r.server = &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
+	go func() { _ = r.server.Serve(listener) }()
+	return r, nil
+}
+
+func (r *relay) Address() string       { return r.address }
+func (r *relay) Left() <-chan struct{} { return r.life.Done() }
+func (r *relay) SharesFiles() bool     { return r.tab.context.browser.host == nil }
+
+func (r *relay) Close() {
+	r.end()
+	_ = r.server.Close()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for id := range r.sessions {
+		r.root.Conn.Session(id).Listen(nil)
+	}
+	inBackground(func(ctx context.Context) {
+		_ = r.tab.context.browser.root.Call(ctx, "Target.detachFromTarget", devtools.Params{"sessionId": r.root.ID}, nil)
+	})
+}
+
+// route starts or stops passing a session's messages to the client.
+func (r *relay) route(sessionID string, on bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if on && r.life.Err() == nil {
+		r.sessions[sessionID] = true
+		r.root.Conn.Session(sessionID).Listen(r.fromBrowser)
+	} else {
+		delete(r.sessions, sessionID)
+		r.root.Conn.Session(sessionID).Listen(nil)
+	}
+}
+
+func (r *relay) serve(w http.ResponseWriter, request *http.Request) {
+	defer r.end()
+	client, err := devtools.Accept(w, request)
+	if err != nil {
+		return
+	}
+	context.AfterFunc(r.life, func() { _ = client.Close() })
+	go r.write(client)
+	// Nothing that the client says on leaving may reach the browser.
+	for data, err := client.Read(); err == nil && r.life.Err() == nil; data, err = client.Read() {
+		if m, err := devtools.Parse(data); err != nil || r.fromClient(m) != nil {
+			return
+		}
+	}
+}
+
+func (r *relay) write(client engine.Transport) {
+	defer r.end()
+	for {
+		select {
+		case m := <-r.outbox:
+			if client.Write(m.Bytes()) != nil {
+				return
+			}
+		case <-r.life.Done():
+			return
+		}
+	}
+}
+
+func (r *relay) fromClient(m devtools.Message) error {
+	if r.answerOurselves(&m) {
+		return nil
+	}
+	m.SessionID = cmp.Or(m.SessionID, r.root.ID)
+	return r.root.Conn.Send(r.life, m)
+}
+
+func (r *relay) fromBrowser(m devtools.Message) {
+	if m.Method == "Target.attachedToTarget" || m.Method == "Target.detachedFromTarget" {
+		r.route(devtools.ParamsOf[attachment](m).SessionID, m.Method == "Target.attachedToTarget")
+	}
+	if r.passes(m) {
+		r.toClient(m)
+	}
+}
+
+func (r *relay) toClient(m devtools.Message) {
+	if m.SessionID == r.root.ID {
+		m.SessionID = ""
+	}
+	select {
+	case r.outbox <- m:
+	case <-r.life.Done():
+	}
+}

@@ -1,0 +1,55 @@
+package observe
+
+import (
+	"context"
+
+	"browserproof/capture/internal/page"
+	"browserproof/capture/internal/seen"
+	"browserproof/schema"
+)
+
+// A query is one assertion being observed.
+type query struct {
+	schema.Assertion
+	// Search has the texts or elements that pictures are to decide. o is the rest of the observation.
+	seen.Search
+	o schema.Observation
+	// nearest finds the most similar thing in the page. Only a failure is worth its cost.
+	nearest func(context.Context) string
+	// finish, if set, does the costly part of observing, once the candidates are decided.
+	finish func(context.Context, *query) error
+	// comparison holds a screenshot's pictures, and boxes where a scan's findings are in the window.
+	comparison *comparison
+	boxes      []page.Rect
+}
+
+func newQuery(a schema.Assertion) *query {
+	return &query{Assertion: a, Search: seen.Search{OneDecides: a.Traits().OneMatchDecides, Negated: a.Not, OfText: a.Traits().NeedsText}}
+}
+
+// observers has, for each type of assertion, the function that does all of the observing that needs no picture.
+// It fills in q.o, and adds to q.Candidates whatever only counts if it is seen.
+var observers = map[string]func(*Look, context.Context, *query) error{
+	"url":     (*Look).observeURL,
+	"title":   (*Look).observeTitle,
+	"status":  (*Look).observeStatus,
+	"cookie":  (*Look).observeCookie,
+	"storage": (*Look).observeStorage,
+
+	"text": (*Look).observeText,
+
+	"visible":   (*Look).observeElements,
+	"count":     (*Look).observeElements,
+	"value":     (*Look).observeElements,
+	"state":     (*Look).observeElements,
+	"attribute": (*Look).observeElements,
+	"style":     (*Look).observeElements,
+	"aria":      (*Look).observeAria,
+
+	"request":  (*Look).observeRequests,
+	"noErrors": (*Look).observeErrors,
+	"download": (*Look).observeDownloads,
+
+	"screenshot":    (*Look).observeScreenshot,
+	"accessibility": (*Look).observeAccessibility,
+}

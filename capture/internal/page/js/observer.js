@@ -1,0 +1,345 @@
+// The observer of one frame: every call that Go makes. It runs in an isolated
+// world, where the page's scripts can replace nothing.
+
+/** @typedef {{segment: number, start: number, end: number}} Span */
+
+/** Tells Go that the page has changed under a look, which is then tried again. Any other exception is a fault of ours. */
+class PageChanged extends Error {}
+
+class Observer {
+  /** The last few readings, since one is still in use while the next is made. @type {Map<number, {scan: Scan, pieces: Piece[], changes: MutationObserver, changed: boolean}>} */
+  #readings = new Map();
+  /** Elements that Playwright's selectors handed over, by token. @type {Map<string, Element[]>} */
+  #handed = new Map();
+  /** @type {Tiling | null} */
+  #tiling = null;
+
+  /** Playwright's world cannot fraction a variable with this one, but an event reaches both. @param {Event} event */
+  #receive = (event) => {
+    const token = String(/** @type {CustomEvent} */ (event).detail);
+    const el = event.composedPath()[0];
+    if (!this.#handed.has(token)) this.#handed.set(token, []);
+    if (el instanceof Element) this.#handed.get(token)?.push(el);
+  };
+
+  /** @param {number} id */
+  #reading(id) {
+    const reading = this.#readings.get(id);
+    if (!reading) throw new PageChanged();
+    return reading;
+  }
+
+  /** @param {number} id @param {number[]} indexes */
+  #pieces(id, indexes) {
+    const { pieces } = this.#reading(id);
+    return indexes.map((index) => pieces[index]);
+  }
+
+  /** @param {number} id @param {Piece} piece */
+  #keep(id, piece) {
+    const alive = piece.alive();
+    return { piece: this.#reading(id).pieces.push(piece) - 1, element: alive ? describe(piece.element()) : "", hidden: alive ? piece.hidden() : null };
+  }
+
+  /** @param {ShadowRoot} root */
+  addClosedRoot(root) {
+    addClosedRoot(root);
+  }
+
+  /** @param {Element} el @param {string} pseudo @param {string} text */
+  addLaidOut(el, pseudo, text) {
+    addLaidOut(el, pseudo, text);
+  }
+
+  /**
+   * Starts a reading of the document, and forgets all others but one.
+   * @param {{id: number, keep: number, withText: boolean, channel: string}} request @param {boolean} laidOutAlready
+   */
+  read({ id, keep, withText, channel }, laidOutAlready) {
+    for (const [old, { changes }] of this.#readings) {
+      changes.disconnect();
+      if (old !== keep) this.#readings.delete(old);
+    }
+    this.#handed.clear();
+    if (!laidOutAlready) laidOut = new WeakMap();
+    addEventListener(channel, this.#receive, true);
+    const began = performance.now();
+    const scan = new Scan(withText);
+    const changes = new MutationObserver(() => {
+      reading.changed = true;
+      changes.disconnect();
+    });
+    const reading = { scan, pieces: [], changes, changed: false };
+    for (const root of scan.roots) changes.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
+    this.#readings.set(id, reading);
+    const navigation = /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
+    return {
+      url: location.href,
+      title: this.title(),
+      status: navigation?.responseStatus ?? 0,
+      tookMs: Math.round(performance.now() - began),
+      texts: scan.segments.map((segment) => segment.text.toWellFormed()),
+      flags: scan.flags,
+      passwords: scan.passwords,
+      shown: scan.shown,
+      needsLayout: scan.needsLayout,
+      frames: scan.frames.map((owner) => ({ element: describe(owner), segment: scan.spans.get(owner)?.[0] ?? 0, hidden: new BoxPiece(owner).hidden() })),
+    };
+  }
+
+  title() {
+    return native(Document, "title", document);
+  }
+
+  /** Whether the document has changed since the latest reading. @param {number} id */
+  changed(id) {
+    return this.#reading(id).changed;
+  }
+
+  /** The rectangles in the window that pieces may paint. @param {number} id @param {number[]} indexes */
+  outlines(id, indexes) {
+    return this.#pieces(id, indexes).flatMap((piece) => {
+      if (!piece.alive() || hiddenBy(piece.node)?.final || effectsOn(piece.node).opacity === 0) return [];
+      return (piece instanceof TextPiece ? [...piece.range().getClientRects()].map(rectOf) : piece.bounds()).filter(inViewport);
+    });
+  }
+
+  /** @param {number} id @param {number} index */
+  frameOwner(id, index) {
+    return this.#reading(id).scan.frames[index];
+  }
+
+  /**
+   * Hands over the matches of a CSS selector, and counts them. Returns null where
+   * Playwright might find others: it looks into shadow roots, and reads more than CSS.
+   * @param {string} css @param {string} token
+   */
+  select(css, token) {
+    /** @type {(selector: string) => Element[]} */
+    const all = (selector) => [...native(Document, "querySelectorAll", document).call(document, selector)];
+    if (!CSS.supports(`selector(${css})`) || all("*").some((el) => el.shadowRoot)) return null;
+    const matches = all(css);
+    this.#handed.set(token, matches);
+    return matches.length;
+  }
+
+  /** Takes the elements handed over under a token. @param {number} id @param {string} token @param {Question} question @param {number} limit */
+  takeElements(id, token, question, limit) {
+    const { scan } = this.#reading(id);
+    return [...new Set(this.#handed.get(token))].slice(0, limit).map((el) => ({
+      ...this.#keep(id, new BoxPiece(el)),
+      ...heldBy(el, question),
+      span: scan.spanOf(el),
+    }));
+  }
+
+  /** Makes a piece of each span of each occurrence. @param {number} id @param {Span[][]} occurrences @param {boolean} anyDigits */
+  takeText(id, occurrences, anyDigits) {
+    const { segments, places } = this.#reading(id).scan;
+    return occurrences.map((spans) =>
+      spans.map(({ segment: index, start, end }) => {
+        const { node, text } = segments[index];
+        return this.#keep(id, node instanceof Text ? new TextPiece(node, text, start, end, anyDigits, places) : new LabelPiece(segments[index], start, end));
+      }),
+    );
+  }
+
+  /** The names that a target could have meant: ids and classes, or test ids. @param {boolean} testIds */
+  names(testIds) {
+    const names = new Set();
+    for (const el of elementsUnder(document.documentElement)) {
+      if (testIds) names.add(el.getAttribute("data-testid") ?? "");
+      else for (const name of [`#${el.getAttribute("id") ?? ""}`, ...[...el.classList].map((c) => `.${c}`)]) names.add(name);
+    }
+    return [...names].filter((name) => name.length > 1);
+  }
+
+  /** @param {"local" | "session"} area @param {string} key */
+  storage(area, key) {
+    return (area === "session" ? sessionStorage : localStorage).getItem(key);
+  }
+
+  /**
+   * Says where pieces are; units are given only for those in the window. With
+   * rest, it first waits for them to come to rest and holds endless animations.
+   * @param {number} id @param {number[]} indexes @param {boolean} rest
+   */
+  async locate(id, indexes, rest) {
+    const pieces = this.#pieces(id, indexes);
+    const near = (/** @type {Piece} */ piece) => piece.alive() && piece.bounds().some(inViewport);
+    if (rest) {
+      await waitForRest(pieces.filter(near), 1200);
+      await holdEndless(pieces.filter(near));
+    }
+    return pieces.map((piece) => {
+      if (!near(piece)) return { gone: !piece.alive() };
+      const style = piece.style();
+      const outlined = style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px";
+      const backed = [...lineage(piece.node)].some((el) => getComputedStyle(el).backgroundClip.includes("text"));
+      return {
+        ...effectsOn(piece.node),
+        ...(piece instanceof BoxPiece && frosting(piece)),
+        kind: piece.kind,
+        hidden: piece.hidden(),
+        units: piece.units(),
+        ink: piece instanceof LabelPiece ? piece.ink : 0,
+        outlined,
+        clear: alphaOf(style.webkitTextFillColor) < 0.08 && !outlined && !backed && !(piece.element() instanceof SVGElement),
+      };
+    });
+  }
+
+  /** The window, and where each frame of a reading lies in it. @param {number} id */
+  layout(id) {
+    const frames = this.#reading(id).scan.frames.map((owner) => ({ ...frameWindow(owner), ...effectsOn(owner) }));
+    return { size: [innerWidth, innerHeight], scroll: [scrollX, scrollY], frames };
+  }
+
+  /** A frame in another process draws on its own time, so there the marks are waited for. @param {number} id @param {number[]} indexes @param {boolean} bright */
+  async mark(id, indexes, bright) {
+    mark(this.#pieces(id, indexes), bright);
+    if (window !== top) await nextFrame();
+  }
+
+  async unmark() {
+    unmark();
+    releaseEndless();
+    if (window !== top) await nextFrame();
+  }
+
+  /** Scrolls to a unit of a piece. @param {number} id @param {number} index @param {number} unit @param {number} fraction @param {boolean} locked */
+  async reveal(id, index, unit, fraction, locked) {
+    const [piece] = this.#pieces(id, [index]);
+    /** @returns {Rect} */
+    const measure = () => (piece.alive() ? piece.units()[unit]?.rect : null) ?? [0, 0, 0, 0];
+    let moved = false;
+    // Content that is skipped until it is near takes its real size only after a scroll.
+    for (let tries = 0; tries < 4 && reveal(piece.node, measure, fraction, locked); tries++) {
+      moved = true;
+      const target = measure();
+      await nextFrame();
+      if (Math.abs(measure()[1] - target[1]) < 40) break;
+    }
+    return { moved, rect: measure() };
+  }
+
+  /** Scrolls to a rectangle of a frame's window. @param {number} id @param {number} index @param {Rect} inner @param {number} fraction @param {boolean} locked */
+  async revealFrame(id, index, inner, fraction, locked) {
+    const owner = this.frameOwner(id, index);
+    const measure = () => outerRect(owner, inner);
+    const moved = reveal(owner, measure, fraction, locked);
+    if (moved) await nextFrame();
+    return { moved, rect: measure() };
+  }
+
+  /** Leaves the document as a look found it. */
+  async restore() {
+    dropHighlightSheets();
+    endStillness();
+    if (scrollBack()) await nextFrame();
+  }
+
+  /** Why a unit of a piece is not seen. @param {number} id @param {number} index @param {number} unit */
+  explain(id, index, unit) {
+    const [piece] = this.#pieces(id, [index]);
+    if (!piece.alive()) return { why: "" };
+    const rect = piece instanceof LabelPiece ? rectOf(piece.node.getBoundingClientRect()) : piece.units()[unit]?.rect;
+    const hidden = piece.hidden();
+    if (hidden || !rect || (rect[2] * rect[3] === 0 && !(piece instanceof LabelPiece))) return { why: hidden?.why ?? "it has no size" };
+    return { why: explainAt(piece.element(), rect, piece instanceof TextPiece), rect };
+  }
+
+  /** Why a rectangle of a frame's window is not seen. @param {number} id @param {number} index @param {Rect} inner */
+  explainFrame(id, index, inner) {
+    const owner = this.frameOwner(id, index);
+    const rect = outerRect(owner, inner);
+    return { why: new BoxPiece(owner).hidden()?.why ?? explainAt(owner, rect, false), rect };
+  }
+
+  /** For each piece, what it is seen behind. @param {number} id @param {{piece: number, dimmed: boolean}[]} seen */
+  behind(id, seen) {
+    const { scan, pieces } = this.#reading(id);
+    return seen.map(({ piece: index, dimmed }) => {
+      const piece = pieces[index];
+      const rect = piece.alive() && piece.bounds().find(inViewport);
+      return rect ? behind(piece.element(), rect, scan.modals, dimmed) : "";
+    });
+  }
+
+  /** What a frame is seen behind. @param {number} id @param {number} index */
+  frameBehind(id, index) {
+    const owner = this.frameOwner(id, index);
+    return behind(owner, rectOf(owner.getBoundingClientRect()), this.#reading(id).scan.modals, true);
+  }
+
+  /** Whether nothing that paints lies over a piece at a point. @param {number} id @param {number} index @param {number} x @param {number} y */
+  onTop(id, index, x, y) {
+    return onTop(this.#pieces(id, [index])[0].element(), x, y);
+  }
+
+  /** @param {number} id @param {number} index @param {number} x @param {number} y */
+  frameOnTop(id, index, x, y) {
+    return onTop(this.frameOwner(id, index), x, y);
+  }
+
+  /** @param {number} id */
+  beginStillness(id) {
+    return beginStillness(this.#reading(id).scan.roots);
+  }
+
+  scrollToTop() {
+    scrollElement(rootScroller(), 0, 0);
+    return nextFrame();
+  }
+
+  /** A piece's own box. @param {number} id @param {number} index */
+  box(id, index) {
+    const [piece] = this.#pieces(id, [index]);
+    const box = rectOf(piece.element().getBoundingClientRect());
+    return box[2] * box[3] > 0 ? box : piece.bounds()[0];
+  }
+
+  /** Scans a piece, or else a context that the frame around gave, or else the document. @param {number} id @param {number} index @param {unknown} context @param {object} options */
+  scanPart(id, index, context, options) {
+    const { scan, pieces } = this.#reading(id);
+    return scanPart(pieces[index]?.element() ?? context ?? document, options, scan.frames);
+  }
+
+  /** @param {unknown[]} parts @param {object} options */
+  finishScan(parts, options) {
+    return finishScan(parts, options);
+  }
+
+  /** Where an element that axe-core named is, and which frame it owns, if any. @param {number} id @param {unknown} selector */
+  findScanned(id, selector) {
+    const el = axeCore().utils.shadowSelect(selector);
+    return { frame: this.#reading(id).scan.frames.indexOf(el), rect: rectOf(el.getBoundingClientRect()) };
+  }
+
+  pageArea() {
+    return pageArea();
+  }
+
+  /** @param {number} x @param {number} y */
+  showTile(x, y) {
+    this.#tiling ??= new Tiling();
+    return this.#tiling.show(x, y);
+  }
+
+  endTiles() {
+    const changed = this.#tiling?.end() ?? false;
+    this.#tiling = null;
+    return changed;
+  }
+
+  /** @param {number} ms */
+  sweep(ms) {
+    return sweep(ms);
+  }
+}
+
+/** A rectangle of a frame's window, in its owner's window. @param {Element} owner @param {Rect} inner @returns {Rect} */
+function outerRect(owner, inner) {
+  const { rect, scale } = frameWindow(owner);
+  return [rect[0] + inner[0] * scale, rect[1] + inner[1] * scale, inner[2] * scale, inner[3] * scale];
+}

@@ -1,0 +1,97 @@
+// Scrolling as a person could, and back again.
+
+/** Where each scrolled element was. @type {Map<Element, [number, number]>} */
+const scrolledFrom = new Map();
+let scrollTimer = 0;
+
+function rootScroller() {
+  return document.scrollingElement ?? document.documentElement;
+}
+
+/** The element whose overflow the window takes on. */
+function rootOverflowSource() {
+  const root = document.documentElement;
+  return getComputedStyle(root).overflow === "visible" && document.body ? document.body : root;
+}
+
+/** On which axes a person can scroll the window. @returns {[boolean, boolean]} */
+function rootAxes() {
+  const style = getComputedStyle(rootOverflowSource());
+  return [!/hidden|clip/.test(style.overflowX), !/hidden|clip/.test(style.overflowY)];
+}
+
+/** @param {Element} el @param {number} left @param {number} top */
+function scrollElement(el, left, top) {
+  if (!scrolledFrom.has(el)) scrolledFrom.set(el, [el.scrollLeft, el.scrollTop]);
+  el.scrollTo({ left, top, behavior: "instant" });
+  // Should the caller be killed, the page goes back by itself.
+  clearTimeout(scrollTimer);
+  scrollTimer = setTimeout(scrollBack, 30000);
+}
+
+/** Reports whether anything had been scrolled. */
+function scrollBack() {
+  clearTimeout(scrollTimer);
+  const any = scrolledFrom.size > 0;
+  for (const [el, [left, top]] of scrolledFrom) el.scrollTo({ left, top, behavior: "instant" });
+  scrolledFrom.clear();
+  return any;
+}
+
+/**
+ * Scrolls el so that a rectangle is a fraction of the way down its visible area. A
+ * positioned element may not move with its ancestor; then el is put back.
+ * @param {Element} el @param {Rect} area @param {[boolean, boolean]} axes @param {() => Rect} measure @param {number} fraction
+ */
+function scrollWithin(el, area, axes, measure, fraction) {
+  const [x, y, width, height] = measure();
+  const [left, top] = [el.scrollLeft, el.scrollTop];
+  const sideways = axes[0] && (x < area[0] || x + Math.min(width, area[2]) > area[0] + area[2] || fraction !== 0.3);
+  const dx = sideways ? x - area[0] - Math.max(0, area[2] - width) * fraction : 0;
+  const dy = axes[1] ? y - area[1] - Math.max(0, area[3] - height) * fraction : 0;
+  scrollElement(el, left + dx, top + dy);
+  const [movedX, movedY] = measure();
+  if (movedX !== x || movedY !== y) return true;
+  scrollElement(el, left, top);
+  return false;
+}
+
+/**
+ * Brings a rectangle that moves with node into view, and reports whether anything moved.
+ * @param {Node} node @param {() => Rect} measure @param {number} fraction @param {boolean} rootLocked
+ */
+function reveal(node, measure, fraction, rootLocked) {
+  let moved = false;
+  for (const el of lineage(node)) {
+    if (el === node || el === document.documentElement || el === rootOverflowSource()) continue;
+    const style = getComputedStyle(el);
+    /** @type {[boolean, boolean]} */
+    const axes = [/auto|scroll/.test(style.overflowX), /auto|scroll/.test(style.overflowY)];
+    if (!axes[0] && !axes[1]) continue;
+    const box = el.getBoundingClientRect();
+    moved = scrollWithin(el, [box.x + el.clientLeft, box.y + el.clientTop, el.clientWidth, el.clientHeight], axes, measure, fraction) || moved;
+  }
+  if (rootLocked) return moved;
+  return scrollWithin(rootScroller(), [0, 0, innerWidth, innerHeight], rootAxes(), measure, fraction) || moved;
+}
+
+/**
+ * Where the document of a frame lies in its owner's window.
+ * @param {Element} owner @returns {{rect: Rect, scale: number, locked: boolean}}
+ */
+function frameWindow(owner) {
+  const box = owner.getBoundingClientRect();
+  const style = getComputedStyle(owner);
+  const scale = box.width / (/** @type {HTMLElement} */ (owner).offsetWidth || 1);
+  const [left, right, top, bottom] = [style.paddingLeft, style.paddingRight, style.paddingTop, style.paddingBottom].map((px) => parseFloat(px) || 0);
+  return {
+    rect: [
+      box.x + (owner.clientLeft + left) * scale,
+      box.y + (owner.clientTop + top) * scale,
+      (owner.clientWidth - left - right) * scale,
+      (owner.clientHeight - top - bottom) * scale,
+    ],
+    scale,
+    locked: /^(no|off|noscroll)$/i.test(owner.getAttribute("scrolling") ?? ""),
+  };
+}

@@ -1,0 +1,83 @@
+// Package page reads a tab's documents through the observer, our script in each
+// of them. The observer's source is in the folder js.
+//
+// Three terms are used here and in the packages above:
+//   - A reading is one pass of the observer over a document: its text, its frames and its shadow roots.
+//   - A segment is a run of text in a reading, such as a text node or the label of a control.
+//   - A piece is something whose pixels can be examined: an element, or some characters of one segment.
+package page
+
+import (
+	"context"
+	"embed"
+	"io/fs"
+	"strings"
+	"sync"
+	"time"
+
+	"browserproof/capture/internal/act"
+	"browserproof/capture/internal/engine"
+	"browserproof/internal/leaf/secret"
+)
+
+// Grace is how long past its timeout a call may take before the page is held to be stuck.
+const Grace = 3 * time.Second
+
+//go:embed js/*.js
+var scripts embed.FS
+
+// observerScript is an expression whose value is a document's one observer.
+var observerScript = sync.OnceValue(func() string {
+	var source strings.Builder
+	names, _ := fs.Glob(scripts, "js/*.js")
+	for _, name := range names {
+		text, _ := scripts.ReadFile(name)
+		source.Write(text)
+	}
+	// Under a symbol, no element can stand in for it as a named property of the window.
+	return `globalThis[Symbol.for("browserproof")] ??= (() => {"use strict";` + source.String() + "\nreturn new Observer()})()"
+})
+
+// A Tab is a tab to be read. One goroutine uses it at a time.
+type Tab struct {
+	Engine     engine.Tab
+	Playwright *act.Tab
+	// Channel names the DOM event with which Playwright's selectors hand elements to the observer.
+	Channel string
+	// Life ends, with the cause, when the tab can no longer be used.
+	Life context.Context
+	// Secrets gets the passwords and tokens that readings come across.
+	Secrets *secret.Set
+	// LastURL is the address at the latest reading.
+	LastURL string
+
+	// serial numbers readings and tokens.
+	serial int
+	// slowest is the longest that reading the page has taken.
+	slowest time.Duration
+}
+
+// Bound returns a context that ends with the tab, or after timeout with [engine.ErrUnresponsive].
+func (t *Tab) Bound(ctx context.Context, timeout time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	unlink := context.AfterFunc(t.Life, func() { cancel(context.Cause(t.Life)) })
+	ctx, stop := context.WithTimeoutCause(ctx, timeout, engine.ErrUnresponsive)
+	return ctx, func() {
+		unlink()
+		stop()
+		cancel(nil)
+	}
+}
+
+// Grace is [Grace], and longer for a page that has shown itself to be large and slow, but not stuck.
+func (t *Tab) Grace() time.Duration { return Grace + 3*t.slowest }
+
+// Observer returns the observer of the tab's own document.
+func (t *Tab) Observer(ctx context.Context) (engine.Realm, error) {
+	return t.Engine.Isolate(ctx, observerScript())
+}
+
+func (t *Tab) nextSerial() int {
+	t.serial++
+	return t.serial
+}

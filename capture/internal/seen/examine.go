@@ -1,0 +1,195 @@
+package seen
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"image"
+	"slices"
+
+	"browserproof/capture/internal/engine"
+	"browserproof/capture/internal/page"
+	"browserproof/capture/internal/pixels"
+)
+
+// maxBatches bounds the pairs of marked pictures at one position. What is left over gets a turn of its own.
+const maxBatches = 6
+
+// examine decides what it can of the pending candidates at this position, focus first.
+func (e *Examiner) examine(ctx context.Context, focus *Candidate) (err error) {
+	pending := e.pending()
+	if at := slices.Index(pending, focus); at > 0 {
+		pending[0], pending[at] = pending[at], pending[0]
+	}
+	if len(pending) == 0 {
+		return nil
+	}
+	defer func() { err = cmp.Or(err, e.unmark(ctx, pending)) }()
+	spots := spotsOf(pending)
+	if err := locate(ctx, spots, true); err != nil {
+		return err
+	}
+	batches := batch(e.decideWithoutPictures(spots))
+	if len(batches) == 0 {
+		return nil
+	}
+	// The page may have moved on since an earlier picture at this position, and the three must belong together.
+	if e.view, err = e.Camera.TakeView(ctx); err != nil {
+		return err
+	}
+	if e.position == homePosition {
+		e.Camera.Home = e.view
+	}
+	for _, spots := range batches {
+		if err := e.examineBatch(ctx, spots); err != nil {
+			return err
+		}
+	}
+	return e.findBehind(ctx, pending)
+}
+
+// decideWithoutPictures decides what needs no picture, and returns the spots that do need one.
+func (e *Examiner) decideWithoutPictures(spots []*spot) (left []*spot) {
+	for _, s := range spots {
+		if s.Kind != "" {
+			s.candidate.hiddenNow = false
+		}
+	}
+	for _, s := range spots {
+		c, bounds := s.candidate, s.bounds()
+		switch {
+		case s.Gone:
+			c.doubt = engine.ErrChanged.Error()
+		case s.Kind == "text" && len(s.Units) == 0:
+			s.piece.seen = len(c.pieces) > 1 // a lone accent or the like
+		case bounds.Empty():
+		case s.Hidden != nil || s.Opacity < 0.08:
+			c.hiddenNow, c.examinedAt = true, e.position
+			c.Match.Why = cmp.Or(c.Match.Why, "transparent")
+			// What shows on scrolling has done so by the time that it is well inside the window.
+			if depth := bounds[1] / s.clip[3]; s.Hidden != nil && c.frame().Parent == nil && depth > 0.1 && depth < 0.6 {
+				c.Match.Why, c.decided = s.Hidden.Why, true
+			}
+		default:
+			left = append(left, s)
+		}
+	}
+	return slices.DeleteFunc(left, func(s *spot) bool { return !s.candidate.isOpen() || s.candidate.hiddenNow })
+}
+
+// batch groups spots so that none in a group overlaps another, whose marks could pass for its own.
+func batch(spots []*spot) (batches [][]*spot) {
+	var taken [][]page.Rect
+	for _, s := range spots {
+		b := s.bounds()
+		inner := page.Rect{b[0] + 1, b[1] + b[3]/8, b[2] - 2, b[3] * 3 / 4}
+		at := slices.IndexFunc(taken, func(others []page.Rect) bool {
+			return !slices.ContainsFunc(others, func(other page.Rect) bool { return !other.Intersect(inner).Empty() })
+		})
+		if at < 0 && len(batches) < maxBatches {
+			at, batches, taken = len(batches), append(batches, nil), append(taken, nil)
+		}
+		if at >= 0 {
+			batches[at], taken[at] = append(batches[at], s), append(taken[at], inner)
+		}
+	}
+	return batches
+}
+
+// examineBatch takes the bright picture, which decides what is in plain sight, and the dark one for the rest.
+func (e *Examiner) examineBatch(ctx context.Context, spots []*spot) (err error) {
+	if spots = e.stillPending(spots); len(spots) == 0 {
+		return nil
+	}
+	var trio pixels.Trio
+	if trio.Bright, err = e.photographMarks(ctx, spots, true); err != nil {
+		return err
+	}
+	trio.Plain, _ = e.view.Image()
+	if err := e.decideUnmoved(ctx, spots, trio); err != nil {
+		return err
+	}
+	// A hidden element may have uncovered a text, so those texts start over by themselves.
+	var texts []*spot
+	if slices.ContainsFunc(spots, (*spot).isBox) {
+		texts = slices.DeleteFunc(slices.Clone(spots), (*spot).isBox)
+		spots = slices.DeleteFunc(spots, func(s *spot) bool { return !s.isBox() })
+	}
+	if spots = e.stillPending(spots); len(spots) > 0 {
+		if trio.Dark, err = e.photographMarks(ctx, spots, false); err == nil {
+			err = e.decideUnmoved(ctx, spots, trio)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return e.examineBatch(ctx, texts)
+}
+
+func (e *Examiner) stillPending(spots []*spot) []*spot {
+	pending := map[*Candidate]bool{}
+	for _, c := range e.pending() {
+		pending[c] = true
+	}
+	return slices.DeleteFunc(spots, func(s *spot) bool { return !pending[s.candidate] || s.piece.seen })
+}
+
+func (e *Examiner) decideUnmoved(ctx context.Context, spots []*spot, trio pixels.Trio) error {
+	after := make([]*spot, len(spots))
+	for i, s := range spots {
+		after[i] = &spot{candidate: s.candidate, piece: s.piece}
+	}
+	if err := locate(ctx, after, false); err != nil {
+		return err
+	}
+	for i, s := range spots {
+		s.candidate.examinedAt = e.position
+		if !after[i].bounds().Near(s.bounds()) || after[i].Hidden != nil {
+			s.candidate.doubt = "it moved or changed while it was examined"
+		} else if err := e.decide(ctx, s, trio); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e *Examiner) photographMarks(ctx context.Context, spots []*spot, bright bool) (*image.RGBA, error) {
+	groups := byFrame(spots)
+	for f, group := range groups {
+		if err := f.Ask(ctx, nil, "mark", pieceIDs(group), bright); err != nil {
+			return nil, err
+		}
+	}
+	shot, err := e.Camera.Shoot(ctx)
+	for f := range groups {
+		err = cmp.Or(err, f.Ask(ctx, nil, "mark", []int{}, false))
+	}
+	if err != nil {
+		return nil, err
+	}
+	if _, err := e.view.Image(); err != nil {
+		return nil, err
+	}
+	img, err := shot.Image()
+	if err == nil && img.Rect.Size() != e.view.Size {
+		err = engine.ErrChanged
+	}
+	return img, err
+}
+
+// unmark runs even when the look is cancelled: no mark may stay, or get into a later picture.
+func (e *Examiner) unmark(ctx context.Context, candidates []*Candidate) (err error) {
+	if errors.Is(context.Cause(ctx), engine.ErrUnresponsive) {
+		return nil
+	}
+	ctx, cancel := e.Root.Tab.Bound(context.WithoutCancel(ctx), e.Root.Tab.Grace())
+	defer cancel()
+	done := map[*page.Frame]bool{}
+	for _, c := range candidates {
+		if !done[c.frame()] {
+			done[c.frame()] = true
+			err = cmp.Or(err, c.frame().Observer.Call(ctx, nil, "unmark"))
+		}
+	}
+	return err
+}
