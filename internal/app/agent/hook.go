@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"browserproof/internal/leaf/limits"
@@ -61,9 +60,6 @@ func (h Hook) Changed(change *ChangeError) Answer {
 	return h.block("Restore it exactly as it was, and make the application meet it. If you did not change it, tell the user.", plain.Line(change.Error())+".")
 }
 
-// pagesFault matches the causes of "could not check" that lie in the application or in the agent's tabs.
-var pagesFault = regexp.MustCompile(`^(could not open \w+:|\S+ did not answer|the (page|tab) |no tab matches |which tab is meant )`)
-
 // Judge is the answer for a finished run.
 func (h Hook) Judge(outcome runner.Outcome) Answer {
 	r, evidence := outcome.Report, ""
@@ -74,7 +70,7 @@ func (h Hook) Judge(outcome runner.Outcome) Answer {
 		h.forget()
 		return Answer{SystemMessage: fmt.Sprintf("browserproof proved %s\n%s", plain.Line(h.Spec), evidence)}
 	}
-	if r.Error != "" && (outcome.BrowserLost || !pagesFault.MatchString(r.Error)) {
+	if r.Error != "" && !outcome.PageFault {
 		return Broken(errors.New(r.Error))
 	}
 	advice := "Mend what fails, and leave the spec as it is."

@@ -31,8 +31,9 @@ func (b *Browsers) get(ctx context.Context) (browser *capture.Browser, err error
 	return b.current, err
 }
 
+// release closes a session that a run has done with. Either may be nil, for a run that borrowed its session or never had one.
 func (b *Browsers) release(session *capture.Session) {
-	if !b.Once {
+	if b != nil && session != nil && !b.Once {
 		session.Close()
 	}
 }

@@ -28,10 +28,9 @@ type Driven struct {
 
 // Drive opens a spec's url in a fresh context, and does nothing else of the spec. The caller must close it.
 func Drive(ctx context.Context, spec *schema.Spec, browsers *Browsers, o Options, secrets []string) (*Driven, error) {
-	o.driven = true
-	d := &Driven{base: newRun(spec, o), browsers: browsers}
+	d := &Driven{base: newRun(spec, driven, o), browsers: browsers}
 	d.base.secrets.Add(secrets...)
-	err := d.base.start(ctx, browsers)
+	err := d.base.open(ctx, browsers)
 	if err == nil {
 		err = d.base.session.Tab().Open(ctx, spec.URL, d.base.timeout())
 	}
@@ -43,11 +42,7 @@ func Drive(ctx context.Context, spec *schema.Spec, browsers *Browsers, o Options
 }
 
 // Close drops the context and all its state.
-func (d *Driven) Close() {
-	if d.base.session != nil {
-		d.browsers.release(d.base.session)
-	}
-}
+func (d *Driven) Close() { d.browsers.release(d.base.session) }
 
 // Redact takes the secrets that the session knows out of a text.
 func (d *Driven) Redact(text string) string { return d.base.secrets.RedactExcerpt(text) }
@@ -60,15 +55,15 @@ func (d *Driven) Selector(ctx context.Context, ref string) (string, error) {
 // derive returns a run of spec on the session as it stands.
 func (d *Driven) derive(spec *schema.Spec) *run {
 	base := d.base
-	r := newRun(spec, base.Options)
+	r := newRun(spec, driven, base.Options)
 	base.secrets.Add(r.secrets.Values()...)
 	r.secrets, r.started, r.browser, r.session, r.acted = base.secrets, base.started, base.browser, base.session, base.acted
 	r.report.StartedAt, r.report.Browser = base.report.StartedAt, base.report.Browser
 	return r
 }
 
-// aside is derive for steps and assertions that are no claim, and whose report is no evidence.
-func (d *Driven) aside(steps []schema.Step, assertions []schema.Assertion, timeoutMs int) *run {
+// scratchRun is derive for steps and assertions that are no claim, and whose report is no evidence.
+func (d *Driven) scratchRun(steps []schema.Step, assertions []schema.Assertion, timeoutMs int) *run {
 	return d.derive(&schema.Spec{Steps: steps, Assertions: assertions, TimeoutMs: cmp.Or(timeoutMs, d.base.spec.TimeoutMs), SettleMs: d.base.spec.SettleMs})
 }
 
@@ -79,11 +74,11 @@ func (d *Driven) Act(ctx context.Context, step schema.Step, secrets []string) (r
 	}
 	base := d.base
 	base.secrets.Add(secrets...)
-	r := d.aside([]schema.Step{step}, nil, 0)
+	r := d.scratchRun([]schema.Step{step}, nil, 0)
 	r.film, r.stepsBefore = base.film, len(d.done)
-	passed, err := r.doSteps(ctx, r.spec.Steps, 0)
+	err = r.doSteps(ctx, r.spec.Steps, 0)
 	base.film, base.acted = r.film, r.acted
-	if result := r.report.Steps[0]; passed {
+	if result := r.report.Steps[0]; err == nil {
 		d.done, base.pictures = append(d.done, detached(result)), append(base.pictures, r.pictures...)
 		base.report.Notes = append(base.report.Notes, r.report.Notes...)
 	} else if len(d.refused) < limits.Events {
@@ -98,10 +93,11 @@ func (d *Driven) Act(ctx context.Context, step schema.Step, secrets []string) (r
 // Check judges assertions on the spot.
 func (d *Driven) Check(ctx context.Context, assertions []schema.Assertion, timeoutMs int, baselines Baselines, secrets []string) *schema.Report {
 	d.base.secrets.Add(secrets...)
-	r := d.aside(nil, assertions, timeoutMs)
+	r := d.scratchRun(nil, assertions, timeoutMs)
 	r.Baselines = baselines
-	j, err := r.judge(ctx, assertions, r.timeout(), capture.PictureOptions{Name: "check"})
-	r.report.Assertions, r.report.Moments, r.report.Diagnostics = j.results, j.moments, r.session.Diagnostics()
+	j, err := r.judge().All(ctx, assertions, r.timeout(), capture.PictureOptions{Name: "check"})
+	r.keep(j.Albums...)
+	r.report.Assertions, r.report.Moments, r.report.Diagnostics = j.Results, j.Moments, r.session.Diagnostics()
 	r.fail(ctx, err)
 	r.conclude()
 	return r.report
@@ -109,12 +105,7 @@ func (d *Driven) Check(ctx context.Context, assertions []schema.Assertion, timeo
 
 // Where gives the page a moment to settle, and says where it is. Reading it teaches the session the page's secrets.
 func (d *Driven) Where(ctx context.Context) (schema.Moment, error) {
-	p := &poll{tab: d.base.session.Tab(), deadline: time.Now().Add(patience)}
-	if err := p.settle(ctx); err != nil {
-		return schema.Moment{}, err
-	}
-	_, err := p.lookAgain(ctx, false)
-	return p.look.Moment, err
+	return d.base.judge().Where(ctx, patience)
 }
 
 // Snapshot returns the accessibility tree of a target or the page, with references. The caller must redact it.
@@ -134,16 +125,17 @@ func (d *Driven) Picture(ctx context.Context, target schema.Target, fullPage boo
 	} else if target.IsSet() {
 		wanted, kind = []schema.Assertion{{Type: "screenshot", Target: target}}, "actual"
 	}
-	r := d.aside(nil, wanted, int(patience.Milliseconds()))
+	r := d.scratchRun(nil, wanted, int(patience.Milliseconds()))
 	r.acted = false // nothing is claimed, so nothing need go on holding
-	j, err := r.judge(ctx, wanted, r.timeout(), capture.PictureOptions{Name: "inspect", FullPage: fullPage})
+	j, err := r.judge().All(ctx, wanted, r.timeout(), capture.PictureOptions{Name: "inspect", FullPage: fullPage})
+	r.keep(j.Albums...)
 	switch at := slices.IndexFunc(r.pictures, func(p capture.Picture) bool { return p.Kind == kind }); {
 	case err != nil:
 		return nil, err
 	case at >= 0:
 		return r.pictures[at].PNG, nil
-	case len(j.results) > 0:
-		return nil, errors.New(j.results[0].Error)
+	case len(j.Results) > 0:
+		return nil, errors.New(j.Results[0].Error)
 	}
 	return nil, errors.New("the page was replaced before its picture could be taken")
 }

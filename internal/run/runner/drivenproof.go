@@ -27,29 +27,29 @@ func (d *Driven) Prove(ctx context.Context, replay, fromFile *schema.Spec, out s
 	if hidesMore {
 		base.film, base.spec.Mask = film{}, slices.Concat(base.spec.Mask, claim.Mask)
 		base.session.Mask(base.spec.Mask)
-		base.report.Notes = append(base.report.Notes, "Earlier frames are left out, since the spec hides more than they did.")
+		base.note("Earlier frames are left out, since the spec hides more than they did.")
 	}
 	r := d.derive(claim)
 	r.Out, r.film, r.events, r.replay = out, base.film, slices.Clone(d.refused), replay
 	r.film.frames, r.report.Notes = slices.Clone(r.film.frames), slices.Clone(base.report.Notes)
 	if fromFile == nil {
 		r.report.ClaimFrom, r.report.SpecFile = "agent", ""
-		r.adoptSteps(d.done, base)
+		adoptSteps(r, d.done, base)
 	} else {
-		r.leaveOut(0, "The agent did the task, so the spec's setup and steps were left out.")
+		r.leaveOutSteps(0, "The agent did the task, so the spec's setup and steps were left out.")
 		r.report.URL = cmp.Or(r.report.URL, base.spec.URL)
 		if a, b := claim, base.spec; a.Viewport != b.Viewport || a.ColorScheme != b.ColorScheme || a.Locale != b.Locale || a.Timezone != b.Timezone {
-			r.report.Notes = append(r.report.Notes, "The spec's viewport, colour scheme, locale or time zone was left out: the page is as the agent opened it.")
+			r.note("The spec's viewport, colour scheme, locale or time zone was left out: the page is as the agent opened it.")
 		}
 		for _, step := range d.done {
 			r.events = append(r.events, schema.Event{AtMs: step.AtMs, Kind: "action", Text: step.Summary})
 		}
 	}
-	return r.record(ctx, func() error { return r.judgeFinal(ctx, nil) })
+	return r.prove(ctx, nil)
 }
 
 // adoptSteps takes the results and pictures of steps that were done one by one.
-func (r *run) adoptSteps(done []schema.StepResult, base *run) {
+func adoptSteps(r *run, done []schema.StepResult, base *run) {
 	r.pictures = slices.Clone(base.pictures)
 	for i, result := range done {
 		result = detached(result)
@@ -69,7 +69,7 @@ func detached(result schema.StepResult) (own schema.StepResult) {
 func (r *run) replayFile() []byte {
 	written := r.report.Spec
 	if r.replay != r.spec {
-		written = rewrite(r.replay.Written, r.hideWithin)
+		written = r.redactor().Written(r.replay.Written)
 	}
 	var out bytes.Buffer
 	_ = json.Indent(&out, written, "", "  ")

@@ -4,9 +4,11 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync"
 	"time"
 
 	"browserproof/assert"
+	"browserproof/internal/run/judge"
 	"browserproof/schema"
 )
 
@@ -19,30 +21,26 @@ type Agent struct {
 	Tab string
 }
 
-// lend notes what already holds, lets the agent work, and judges the tab that it used last.
-func (r *run) lend(ctx context.Context) error {
-	r.leaveOut(len(r.spec.Setup), "The agent did the task, so the spec's steps were left out.")
-	before, err := r.observeBefore(ctx, true)
-	if err != nil {
+// lendToAgent notes what already holds, lets the agent work, and turns to the tab that it used last.
+func lendToAgent(ctx context.Context, r *run) (err error) {
+	r.leaveOutSteps(len(r.spec.Setup), "The agent did the task, so the spec's steps were left out.")
+	if r.before, err = r.judge().Before(ctx, r.spec.Assertions, r.timeout(), true); err != nil {
 		return err
 	}
-	r.noteAlreadyHolding(before)
+	noteAlreadyHolding(r)
 	r.shootFrame(ctx)
 	r.Progress("")
 	r.session.Lend()
 	r.acted = true
 	filming, stop := context.WithCancel(ctx)
-	stopped := make(chan struct{})
-	go func() {
-		defer close(stopped)
-		r.watch(filming)
-	}()
+	var camera sync.WaitGroup
+	camera.Go(func() { filmAgent(filming, r) })
 	r.report.Browser.Agent, err = r.Agent.Run(ctx, r.browser.Address(), r.secrets.Holds)
 	stop()
-	<-stopped
+	camera.Wait()
 	r.session.Reclaim()
 	if open := r.session.Follow(r.Agent.Tab); open > 1 {
-		r.report.Notes = append(r.report.Notes, fmt.Sprintf("The agent left %d tabs open. The one at %s was judged.", open, r.session.Tab().URL()))
+		r.note(fmt.Sprintf("The agent left %d tabs open. The one at %s was judged.", open, r.session.Tab().URL()))
 	}
 	switch {
 	case err != nil:
@@ -52,54 +50,31 @@ func (r *run) lend(ctx context.Context) error {
 	case !strings.Contains(r.session.Tab().URL(), r.Agent.Tab):
 		return fmt.Errorf("no open tab has %q in its address", r.Agent.Tab)
 	}
-	return r.judgeFinal(ctx, before)
+	return nil
 }
 
-// watch takes a frame after each thing that the agent does, and one more once the page has had time to answer.
-func (r *run) watch(ctx context.Context) {
+// filmAgent takes a frame after each thing that the agent does, and one more once the page has had time to answer.
+func filmAgent(ctx context.Context, r *run) {
 	_, seen := r.session.Events()
-	for quiet := 100; pause(ctx, 200*time.Millisecond) == nil; quiet++ {
+	for quietTurns := 100; judge.Pause(ctx, 200*time.Millisecond) == nil; quietTurns++ {
 		if _, count := r.session.Events(); count != seen {
-			seen, quiet = count, 0
+			seen, quietTurns = count, 0
 		}
-		if quiet == 0 || quiet == 4 {
+		if quietTurns == 0 || quietTurns == 4 {
 			r.session.Follow("")
 			r.shootFrame(ctx)
 		}
 	}
 }
 
-func (r *run) noteAlreadyHolding(before []schema.Observation) {
+func noteAlreadyHolding(r *run) {
 	var held []string
-	for i, o := range before {
+	for i, o := range r.before {
 		if result := assert.Judge(r.spec.Assertions[i], o); result.Passed {
 			held = append(held, result.Expected)
 		}
 	}
 	if len(held) > 0 {
-		r.report.Notes = append(r.report.Notes, "These already held before the agent began: "+strings.Join(held, "; ")+".")
-	}
-}
-
-// judgeLive judges someone else's tab where it stands.
-func (r *run) judgeLive(ctx context.Context) error {
-	r.leaveOut(0, "The spec's setup and steps were left out.")
-	r.report.Notes = append(r.report.Notes, "This is someone else's tab, judged where it stood, with nothing opened or emulated. Requests and errors before attaching were not observed.")
-	// What its owner has just done may still be taking effect.
-	r.takenOver = true
-	return r.judgeFinal(ctx, nil)
-}
-
-// leaveOut says that the steps from an index on are not done. A checkpoint among them stays unchecked.
-func (r *run) leaveOut(from int, note string) {
-	if from < len(r.report.Steps) {
-		r.report.Notes = append(r.report.Notes, note)
-	}
-	for i := from; i < len(r.report.Steps); i++ {
-		for _, a := range r.allSteps()[i].Assertions {
-			result := &r.report.Steps[i]
-			result.Status = schema.StatusUnchecked
-			result.Assertions = append(result.Assertions, assert.Judge(a, schema.Observation{Unchecked: "its checkpoint was left out"}))
-		}
+		r.note("These already held before the agent began: " + strings.Join(held, "; ") + ".")
 	}
 }

@@ -1,5 +1,5 @@
-// Package runner makes one proof from end to end: it opens the page, does the
-// steps, observes and judges until time is up, and seals the evidence.
+// Package runner makes one proof from end to end. This file has the pipeline:
+// open, prepare, act, judge, picture, redact and seal.
 package runner
 
 import (
@@ -12,6 +12,7 @@ import (
 
 	"browserproof/capture"
 	"browserproof/internal/leaf/secret"
+	"browserproof/internal/run/judge"
 	"browserproof/proof"
 	"browserproof/schema"
 )
@@ -41,10 +42,17 @@ type Options struct {
 	Commit, CIRun, Nonce string
 	// Progress, if set, is told what the run is doing.
 	Progress func(string)
-
-	// driven says that an agent gives the steps.
-	driven bool
 }
+
+// Baselines says which baselines a run may write.
+type Baselines = judge.Baselines
+
+// A baseline that matches is never written.
+const (
+	KeepBaselines   = judge.KeepBaselines
+	AddBaselines    = judge.AddBaselines
+	UpdateBaselines = judge.UpdateBaselines
+)
 
 // An Outcome is a finished run.
 type Outcome struct {
@@ -53,64 +61,57 @@ type Outcome struct {
 	Dir string
 	// ReportSHA256 and BundleSHA256 are the digests of report.json and of the signature.
 	ReportSHA256, BundleSHA256 string
-	// BrowserLost is true if the verdict is "error" because the whole browser went.
-	BrowserLost bool
+	// BrowserLost is true if the verdict is "error" because the whole browser went, and
+	// PageFault if it is because of the site or its tabs, which whoever works on the site can mend.
+	BrowserLost, PageFault bool
 }
 
 // A run is one proof in the making.
 type run struct {
 	Options
+	mode    mode
 	spec    *schema.Spec
 	report  *schema.Report
 	started time.Time
 	secrets *secret.Set
-	// typedSecret marks the steps that typed into a password field.
-	typedSecret map[int]bool
 
 	browser *capture.Browser
 	session *capture.Session
-	// acted is true once a step has been done, and takenOver if someone else may just have acted.
-	acted, takenOver bool
-	film             film
-	// events are those of the timeline that neither the session nor the report's steps hold.
-	events []schema.Event
-	// replay is the spec that does an agent's steps again, and stepsBefore how many it had done before this run.
-	replay      *schema.Spec
-	stepsBefore int
-	pictures    []capture.Picture
-	// window is the final view, for the card.
-	window []byte
+	// acted is true once someone has done something to the page.
+	acted bool
+	// before is what was observed for the spec's assertions before the task, if anything.
+	before []schema.Observation
+	// failure is why the page could not be checked.
+	failure error
+	// typedSecret marks the steps that typed into a password field.
+	typedSecret map[int]bool
+	evidence
 }
 
 // Run proves spec in a fresh context of a browser from browsers. Whatever goes
 // wrong is in the report, as the verdict "error".
 func Run(ctx context.Context, spec *schema.Spec, browsers *Browsers, o Options) Outcome {
-	return newRun(spec, o).run(ctx, browsers)
+	return newRun(spec, modeOf(o), o).prove(ctx, browsers)
 }
 
 // Prepare is [Run] in two parts. It opens the context with its blank tab, which does not
 // touch the site, and returns the rest. The run's time starts then.
 func Prepare(ctx context.Context, spec *schema.Spec, browsers *Browsers, o Options) (finish func() Outcome) {
-	r := newRun(spec, o)
-	_ = r.start(ctx, browsers) // what fails is tried again, and reported then
+	r := newRun(spec, modeOf(o), o)
+	_ = r.open(ctx, browsers) // what fails is tried again, and reported then
 	return func() Outcome {
-		r.started = time.Now()
-		r.report.StartedAt = r.started.UTC().Truncate(time.Millisecond)
-		return r.run(ctx, browsers)
+		r.startClock(time.Now())
+		return r.prove(ctx, browsers)
 	}
 }
 
-func (r *run) run(ctx context.Context, browsers *Browsers) Outcome {
-	defer func() {
-		if r.session != nil {
-			browsers.release(r.session)
-		}
-	}()
-	return r.record(ctx, func() error { return r.prove(ctx, browsers) })
-}
+// errStepFailed ends the work on a page that did not let a step be done. That is a verdict, and no error.
+var errStepFailed = errors.New("step failed")
 
-// record reserves the evidence folder, does the work, and seals whatever came of it.
-func (r *run) record(ctx context.Context, work func() error) Outcome {
+// prove is the pipeline. Once one of its first four stages fails, the rest of those
+// are left out; the last three always run, so that every verdict has its evidence.
+func (r *run) prove(ctx context.Context, browsers *Browsers) Outcome {
+	defer func() { browsers.release(r.session) }()
 	folder, err := proof.Begin(r.Out)
 	if err != nil {
 		r.fail(ctx, err)
@@ -118,16 +119,21 @@ func (r *run) record(ctx context.Context, work func() error) Outcome {
 		return Outcome{Report: r.report}
 	}
 	defer func() { _ = folder.Close() }()
-	r.fail(ctx, work())
-	r.finish(ctx)
-	outcome := r.seal(ctx, folder)
-	outcome.ReportSHA256, outcome.BundleSHA256 = folder.Digests()
-	outcome.BrowserLost = r.report.Error != "" && r.browser != nil && r.browser.Err() != nil
-	return outcome
+
+	err = r.open(ctx, browsers)
+	for _, stage := range []func(context.Context, *run) error{r.mode.prepare, r.mode.act, judgeSpec} {
+		if err == nil && stage != nil {
+			err = stage(ctx, r)
+		}
+	}
+	r.fail(ctx, err)
+	r.completePictures(ctx)
+	r.conclude()
+	return r.seal(ctx, folder)
 }
 
-func newRun(spec *schema.Spec, o Options) *run {
-	r := &run{Options: o, spec: spec, started: time.Now(), secrets: new(secret.Set), typedSecret: map[int]bool{}}
+func newRun(spec *schema.Spec, m mode, o Options) *run {
+	r := &run{Options: o, mode: m, spec: spec, secrets: new(secret.Set), typedSecret: map[int]bool{}}
 	r.secrets.Add(slices.Collect(maps.Values(spec.Secrets))...)
 	r.secrets.AddAddress(spec.URL)
 	r.Progress = func(text string) {
@@ -136,41 +142,44 @@ func newRun(spec *schema.Spec, o Options) *run {
 		}
 	}
 	r.report = &schema.Report{
-		FormatVersion: schema.FormatVersion, ToolVersion: o.Version, Strict: o.Strict,
-		Name: spec.Name, StartedAt: r.started.UTC().Truncate(time.Millisecond), URL: spec.URL,
+		FormatVersion: schema.FormatVersion, ToolVersion: o.Version, Strict: o.Strict, Name: spec.Name, URL: spec.URL,
 		Spec: spec.Written, SpecFile: spec.File, ClaimFrom: "file", Inputs: spec.Inputs,
 		Steps: plannedSteps(spec), Moments: []schema.Moment{}, Notes: []string{}, Pictures: []schema.Picture{},
 		Diagnostics: schema.Diagnostics{Records: []schema.Diagnostic{}},
-		Browser:     schema.Browser{Reached: "launched", Viewport: spec.Viewport},
+		Browser:     schema.Browser{Reached: m.reached},
 		Commit:      o.Commit, CIRun: o.CIRun, Nonce: o.Nonce,
 	}
-	switch {
-	case o.Live:
-		r.report.Browser = schema.Browser{Reached: "attached"}
-	case o.driven:
-		r.report.Browser.Reached = "driven"
-	case o.Remote:
-		r.report.Browser.Reached = "remote"
-	case o.Agent != nil:
-		r.report.Browser.Reached = "lent"
+	if !m.takesTabAsItIs {
+		r.report.Browser.Viewport = spec.Viewport
 	}
+	r.startClock(time.Now())
 	return r
 }
 
-func (r *run) allSteps() []schema.Step { return slices.Concat(r.spec.Setup, r.spec.Steps) }
+func (r *run) startClock(now time.Time) {
+	r.started, r.report.StartedAt = now, now.UTC().Truncate(time.Millisecond)
+}
 
 func (r *run) timeout() time.Duration { return time.Duration(r.spec.TimeoutMs) * time.Millisecond }
 
-func (r *run) start(ctx context.Context, browsers *Browsers) (err error) {
-	if r.session == nil || r.browser.Err() != nil {
+func (r *run) note(text string) { r.report.Notes = append(r.report.Notes, text) }
+
+func (r *run) judge() judge.Judge {
+	// What a live tab's owner has just done may still be taking effect.
+	return judge.Judge{Session: r.session, SettleMs: r.spec.SettleMs, Baselines: r.Baselines, Acted: r.acted || r.mode.takesTabAsItIs}
+}
+
+// open gives the run a session, unless it has one that works.
+func (r *run) open(ctx context.Context, browsers *Browsers) (err error) {
+	if r.session == nil || browsers != nil && r.browser.Err() != nil {
 		r.Progress("starting the browser")
 		r.session = nil
 		if r.browser, err = browsers.get(ctx); err != nil {
 			return err
 		}
 		r.report.Browser.Version = r.browser.Version()
-		r.session, err = r.browser.NewSession(ctx, r.spec, capture.SessionOptions{StorageState: r.StorageState, Axe: r.Axe, Secrets: r.secrets, Rehearse: r.driven})
-		if err != nil {
+		options := capture.SessionOptions{StorageState: r.StorageState, Axe: r.Axe, Secrets: r.secrets, Rehearse: r.mode.rehearses}
+		if r.session, err = r.browser.NewSession(ctx, r.spec, options); err != nil {
 			return err
 		}
 	}
@@ -178,52 +187,25 @@ func (r *run) start(ctx context.Context, browsers *Browsers) (err error) {
 	return nil
 }
 
-func (r *run) prove(ctx context.Context, browsers *Browsers) error {
-	if err := r.start(ctx, browsers); err != nil {
-		return err
+// judgeSpec judges the spec's own assertions, and takes the full-page picture of that moment.
+func judgeSpec(ctx context.Context, r *run) error {
+	r.Progress("checking the page")
+	j, err := r.judge().All(ctx, r.spec.Assertions, r.timeout(), capture.PictureOptions{FullPage: true, Name: "final"})
+	for i := range r.before {
+		j.Results[i].Before = &r.before[i]
 	}
-	if r.Live {
-		r.report.URL = cmp.Or(r.report.URL, r.session.Tab().URL())
-		return r.judgeLive(ctx)
-	}
-	r.Progress("opening " + r.spec.URL)
-	if err := r.session.Tab().Open(ctx, r.spec.URL, r.timeout()); err != nil {
-		return err
-	}
-	if ok, err := r.doSteps(ctx, r.spec.Setup, 0); !ok {
-		return err
-	}
-	if r.Agent != nil {
-		return r.lend(ctx)
-	}
-	before, err := r.lookBefore(ctx)
-	if err != nil {
-		return err
-	}
-	if ok, err := r.doSteps(ctx, r.spec.Steps, len(r.spec.Setup)); !ok {
-		return err
-	}
-	return r.judgeFinal(ctx, before)
+	r.report.Assertions, r.report.Moments = j.Results, append(r.report.Moments, j.Moments...)
+	r.keep(j.Albums...)
+	return err
 }
 
-// fail records why the page could not be checked.
+// fail records why the page could not be checked, if err says so.
 func (r *run) fail(ctx context.Context, err error) {
 	if ctx.Err() != nil {
 		err = errors.New("interrupted")
 	}
-	if err != nil {
-		r.report.Error = cmp.Or(r.report.Error, err.Error())
+	if err != nil && !errors.Is(err, errStepFailed) {
+		r.failure = cmp.Or(r.failure, err)
+		r.report.Error = r.failure.Error()
 	}
-}
-
-// finish takes from the browser what a run that ended early still lacks.
-func (r *run) finish(ctx context.Context) {
-	if r.session == nil {
-		return
-	}
-	if r.report.ScreenshotPath == "" {
-		r.lastPicture(ctx)
-	}
-	r.report.Diagnostics = r.session.Diagnostics()
-	r.addTimeline()
 }

@@ -16,6 +16,7 @@ import (
 	"browserproof/assert"
 	"browserproof/capture"
 	"browserproof/htmlreport"
+	"browserproof/internal/run/redact"
 	"browserproof/proof"
 	"browserproof/schema"
 )
@@ -28,16 +29,23 @@ func (r *run) conclude() {
 	}
 	report.FinishedAt = time.Now().UTC().Truncate(time.Millisecond)
 	assert.Conclude(r.spec, report)
-	r.redact()
+	r.redactor().Redact()
+	for i := range r.pictures {
+		r.pictures[i].Caption = r.secrets.Redact(r.pictures[i].Caption)
+	}
+}
+
+func (r *run) redactor() redact.Redactor {
+	return redact.Redactor{Spec: r.spec, Report: r.report, Secrets: r.secrets, TypedSecret: r.typedSecret}
 }
 
 // seal writes and signs the evidence. If either fails, the verdict becomes "error" and what can be written says so.
 func (r *run) seal(ctx context.Context, folder *proof.Folder) Outcome {
 	r.Progress("writing the evidence")
-	r.conclude()
 	if r.Card {
 		r.addCard(ctx)
 	}
+	outcome := Outcome{Report: r.report, Dir: r.Out}
 	err := r.write(folder)
 	if err == nil && r.Signer != nil {
 		// The evidence of an interrupted run is signed too.
@@ -45,16 +53,18 @@ func (r *run) seal(ctx context.Context, folder *proof.Folder) Outcome {
 			err = fmt.Errorf("signing failed: %w", err)
 		}
 	}
-	if err == nil {
-		return Outcome{Report: r.report, Dir: r.Out}
+	if err != nil {
+		r.report.Error = strings.TrimSpace(r.report.Error + "\n" + r.secrets.Redact(err.Error()))
+		r.report.Verdict, r.report.Passed = schema.VerdictError, false
+		Retract(folder, "report.json", "report.html")
+		if r.write(folder) != nil {
+			outcome.Dir = ""
+		}
 	}
-	r.report.Error = strings.TrimSpace(r.report.Error + "\n" + r.secrets.Redact(err.Error()))
-	r.report.Verdict, r.report.Passed = schema.VerdictError, false
-	Retract(folder, "report.json", "report.html")
-	if r.write(folder) != nil {
-		return Outcome{Report: r.report}
-	}
-	return Outcome{Report: r.report, Dir: r.Out}
+	outcome.ReportSHA256, outcome.BundleSHA256 = folder.Digests()
+	outcome.BrowserLost = r.report.Error != "" && r.browser != nil && r.browser.Err() != nil
+	outcome.PageFault = capture.IsPageFault(r.failure) && !outcome.BrowserLost
+	return outcome
 }
 
 // Retract empties files whose verdict no longer holds. On a full disk that works where rewriting them may not.
@@ -67,7 +77,7 @@ func Retract(folder *proof.Folder, names ...string) {
 func (r *run) addCard(ctx context.Context) {
 	card, err := r.drawCard(ctx)
 	if err != nil {
-		r.report.Notes = append(r.report.Notes, "The card could not be made: "+err.Error())
+		r.note("The card could not be made: " + err.Error())
 		return
 	}
 	r.pictures = append(r.pictures, card)

@@ -11,6 +11,7 @@ import (
 
 	"browserproof/assert"
 	"browserproof/capture"
+	"browserproof/internal/run/judge"
 	"browserproof/schema"
 )
 
@@ -57,17 +58,14 @@ func summary(step schema.Step) string {
 	return strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), " ")
 }
 
-// errStepFailed marks a step that the page did not let be done.
-var errStepFailed = errors.New("step failed")
-
-// doSteps does steps, whose results start at offset, and reports whether all passed.
-func (r *run) doSteps(ctx context.Context, steps []schema.Step, offset int) (bool, error) {
+// doSteps does steps, whose results start at offset, until one does not pass.
+func (r *run) doSteps(ctx context.Context, steps []schema.Step, offset int) error {
 	for i, step := range steps {
-		result, began := &r.report.Steps[offset+i], time.Now()
+		index := offset + i
+		result, began := &r.report.Steps[index], time.Now()
 		r.Progress(result.Summary)
-		err := r.doStep(ctx, step, result, fmt.Sprintf("step-%d", r.stepsBefore+offset+i+1))
-		r.typedSecret[offset+i] = (step.Action == "fill" || step.Action == "press") && r.session.TypedSecret()
-		if r.typedSecret[offset+i] {
+		err := r.doStep(ctx, step, result, capture.PictureOptions{Name: fmt.Sprintf("step-%d", r.stepsBefore+index+1), Caption: result.Summary})
+		if r.typedSecret[index] = step.Traits().Types && r.session.TypedSecret(); r.typedSecret[index] {
 			result.Summary = summary(schema.Step{Action: step.Action, Target: step.Target})
 		}
 		result.AtMs, result.DurationMs = int(began.Sub(r.started).Milliseconds()), int(time.Since(began).Milliseconds())
@@ -76,54 +74,48 @@ func (r *run) doSteps(ctx context.Context, steps []schema.Step, offset int) (boo
 		}
 		switch {
 		case errors.Is(err, errStepFailed):
-			result.Status = schema.StatusFailed
-			r.leaveUnchecked("a step failed before it")
-			return false, nil
+			result.Status, r.report.Assertions = schema.StatusFailed, judge.Unchecked(r.spec.Assertions, "a step failed before it")
+			return err
 		case err != nil:
 			result.Status, result.Error = schema.StatusUnchecked, err.Error()
-			return false, err
+			return err
 		}
 		result.Status = schema.StatusPassed
 	}
-	return true, nil
+	return nil
 }
 
-func (r *run) leaveUnchecked(reason string) {
-	for _, a := range r.spec.Assertions {
-		r.report.Assertions = append(r.report.Assertions, assert.Judge(a, schema.Observation{Unchecked: reason}))
-	}
-}
-
-func (r *run) doStep(ctx context.Context, step schema.Step, result *schema.StepResult, name string) (err error) {
-	timeout := time.Duration(step.TimeoutMs) * time.Millisecond
-	pictures := capture.PictureOptions{Name: name, Caption: result.Summary}
+func (r *run) doStep(ctx context.Context, step schema.Step, result *schema.StepResult, pictures capture.PictureOptions) (err error) {
+	traits, timeout := step.Traits(), time.Duration(step.TimeoutMs)*time.Millisecond
+	onlyPictures := traits.OnlyLooks && !traits.Waits
 	switch {
-	case step.Action == "assert":
-		return r.checkpoint(ctx, step, result, pictures)
-	case step.Action == "screenshot":
-	case step.Action == "waitFor" && (step.State == "visible" || step.State == "hidden"):
-		err = r.waitFor(ctx, step, result)
-	default:
+	case traits.IsCheckpoint:
+		j, err := r.judge().All(ctx, step.Assertions, timeout, pictures)
+		if result.Assertions, result.Moments, result.Picture = j.Results, j.Moments, r.keep(j.Albums...); err == nil && !j.Passed() {
+			return errStepFailed
+		}
+		return err
+	case traits.Waits && (step.State == "visible" || step.State == "hidden"):
+		var verdict schema.Result
+		if verdict, err = r.judge().WaitFor(ctx, awaitedBy(step), timeout); err == nil && !verdict.Passed {
+			result.Error, err = verdict.Error, errStepFailed
+		}
+	case !onlyPictures:
 		err = r.act(ctx, step, timeout)
 	}
-	if err != nil || !step.Screenshot && step.Action != "screenshot" {
+	if err != nil || !step.Screenshot && !onlyPictures {
 		return err
 	}
-	p := &poll{deadline: time.Now().Add(min(timeout, chainPatience)), pictures: &pictures}
-	if err = r.pollMain(ctx, p); p.album != nil {
-		r.keep(p.album)
-		result.Picture = p.album.Pictures[0].Path
-	}
+	album, err := r.judge().Picture(ctx, timeout, pictures)
+	result.Picture = r.keep(album)
 	return err
 }
 
 func (r *run) act(ctx context.Context, step schema.Step, timeout time.Duration) error {
-	if step.Action == "navigate" || step.Action == "reload" {
-		// Leaving the page would cut off a save that an earlier step began.
-		for end := time.Now().Add(timeout); time.Now().Before(end) && r.session.Tab().Writing(); {
-			if err := pause(ctx, 10*time.Millisecond); err != nil {
-				return err
-			}
+	// Leaving the page would cut off a save that an earlier step began.
+	for end := time.Now().Add(timeout); step.Traits().LeavesPage && time.Now().Before(end) && r.session.Tab().Writing(); {
+		if err := judge.Pause(ctx, 10*time.Millisecond); err != nil {
+			return err
 		}
 	}
 	// The frame before a step shows what the one before it came to.
@@ -132,20 +124,8 @@ func (r *run) act(ctx context.Context, step schema.Step, timeout time.Duration) 
 	return r.session.Do(ctx, step)
 }
 
-func (r *run) checkpoint(ctx context.Context, step schema.Step, result *schema.StepResult, pictures capture.PictureOptions) error {
-	j, err := r.judge(ctx, step.Assertions, time.Duration(step.TimeoutMs)*time.Millisecond, pictures)
-	result.Assertions, result.Moments = j.results, j.moments
-	if j.album != nil {
-		result.Picture = j.album.Pictures[0].Path
-	}
-	if err == nil && !j.passed() {
-		return errStepFailed
-	}
-	return err
-}
-
-// waitFor waits until something is seen or is not, by the same rules as an assertion.
-func (r *run) waitFor(ctx context.Context, step schema.Step, result *schema.StepResult) error {
+// awaitedBy returns the assertion that a waitFor step waits for, so that it sees by the same rules.
+func awaitedBy(step schema.Step) schema.Assertion {
 	a := schema.Assertion{Type: "visible", Target: step.Target, Not: step.State == "hidden"}
 	switch {
 	case step.Text != "":
@@ -153,13 +133,5 @@ func (r *run) waitFor(ctx context.Context, step schema.Step, result *schema.Step
 	case step.URL != "":
 		a.Type, a.Contains = "url", &step.URL
 	}
-	p := &poll{assertions: []schema.Assertion{a}, deadline: time.Now().Add(time.Duration(step.TimeoutMs) * time.Millisecond), eager: true}
-	if err := r.pollMain(ctx, p); err != nil {
-		return err
-	}
-	if verdict := assert.Judge(a, p.look.Observations[0]); !verdict.Passed {
-		result.Error = verdict.Error
-		return errStepFailed
-	}
-	return nil
+	return a
 }

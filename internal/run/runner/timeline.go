@@ -61,10 +61,10 @@ func (r *run) addTimeline() {
 	}
 	events, count := r.session.Events()
 	if count > len(events) {
-		r.report.Notes = append(r.report.Notes, fmt.Sprintf("The timeline has the first %d of %d actions and navigations.", len(events), count))
+		r.note(fmt.Sprintf("The timeline has the first %d of %d actions and navigations.", len(events), count))
 	}
 	if r.film.dropped > 0 {
-		r.report.Notes = append(r.report.Notes, fmt.Sprintf("The timeline leaves out %d frames.", r.film.dropped))
+		r.note(fmt.Sprintf("The timeline leaves out %d frames.", r.film.dropped))
 	}
 	events = append(events, r.events...)
 	for _, step := range r.report.Steps {

@@ -1,4 +1,4 @@
-package runner
+package redact
 
 import (
 	"bytes"
@@ -25,36 +25,39 @@ var (
 )
 
 // hideSpec takes the secrets out of the recorded spec and of its parts in the results.
-func (r *run) hideSpec() {
+func (r Redactor) hideSpec() {
 	var parts []*json.RawMessage
 	whole := map[string][]string{}
 	r.eachResult(func(a schema.Assertion, result *schema.Result) {
 		parts = append(parts, &result.Assertion)
 		password := slices.ContainsFunc(result.Observation.Matches, func(m schema.Match) bool { return m.Secret })
-		if a.Type == "cookie" || password {
+		if a.Traits().SecretValue || password {
 			whole[string(a.Source.Written)] = compared
 		}
 		if expected := firstOf(a.Equals, a.Contains); password {
-			r.secrets.Add(expected)
-		} else if a.Type == "cookie" {
-			r.secrets.AddLikely(expected)
+			r.Secrets.Add(expected)
+		} else if a.Traits().SecretValue {
+			r.Secrets.AddLikely(expected)
 		}
 	})
 	for i, step := range r.allSteps() {
-		parts = append(parts, &r.report.Steps[i].Step)
+		parts = append(parts, &r.Report.Steps[i].Step)
 		// A fill that never reached its field may have been meant for a password's.
-		if r.typedSecret[i] || step.Action == "fill" && r.report.Steps[i].Status != schema.StatusPassed {
+		if r.TypedSecret[i] || step.Traits().Types && step.Value != "" && r.Report.Steps[i].Status != schema.StatusPassed {
 			whole[string(step.Source.Written)] = []string{"value", "key"}
 		}
 	}
-	r.report.Inputs.Env = maps.Clone(r.report.Inputs.Env)
-	for _, part := range append(parts, &r.report.Spec) {
+	r.Report.Inputs.Env = maps.Clone(r.Report.Inputs.Env)
+	for _, part := range append(parts, &r.Report.Spec) {
 		for written, keys := range whole {
 			*part = bytes.ReplaceAll(*part, []byte(written), rewrite([]byte(written), func(key, text string) string { return r.hideWhole(keys, key, text) }))
 		}
 		*part = rewrite(*part, r.hideWithin)
 	}
 }
+
+// Written returns a spec's JSON with the secrets in its values withheld.
+func (r Redactor) Written(spec []byte) []byte { return rewrite(spec, r.hideWithin) }
 
 func firstOf(texts ...*string) string {
 	if i := slices.IndexFunc(texts, func(text *string) bool { return text != nil }); i >= 0 {
@@ -64,13 +67,13 @@ func firstOf(texts ...*string) string {
 }
 
 // hideWhole withholds all of a value under one of keys, but for the names of its variables.
-func (r *run) hideWhole(keys []string, key, text string) string {
+func (r Redactor) hideWhole(keys []string, key, text string) string {
 	if !slices.Contains(keys, key) || text == "" {
 		return text
 	}
 	for _, variable := range variables.FindAllStringSubmatch(text, -1) {
 		if variable[1] == "env" {
-			r.report.Inputs.Env[variable[2]] = secret.Mark
+			r.Report.Inputs.Env[variable[2]] = secret.Mark
 		}
 	}
 	if variable := variables.FindString(text); variable == text && variable != "$${" {
@@ -80,12 +83,12 @@ func (r *run) hideWhole(keys []string, key, text string) string {
 }
 
 // hideWithin withholds the secrets in a value, and leaves its variables as they are.
-func (r *run) hideWithin(key, text string) string {
+func (r Redactor) hideWithin(key, text string) string {
 	if slices.Contains(keywords, key) {
 		return text
 	}
 	taken := variables.FindAllStringIndex(text, -1)
-	return secret.Replace(text, slices.DeleteFunc(r.secrets.Places(text), func(at []int) bool {
+	return secret.Replace(text, slices.DeleteFunc(r.Secrets.Places(text), func(at []int) bool {
 		return slices.ContainsFunc(taken, func(variable []int) bool { return at[0] < variable[1] && variable[0] < at[1] })
 	}), withheld)
 }

@@ -1,4 +1,5 @@
-package runner
+// Package redact takes the secrets out of a report whose verdict has been worked out.
+package redact
 
 import (
 	"encoding/json"
@@ -10,19 +11,24 @@ import (
 	"browserproof/schema"
 )
 
-// redact takes the secrets out of a concluded report. A result that can then
-// no longer be worked out again is marked as withheld.
-func (r *run) redact() {
-	report := r.report
+// A Redactor holds a report, and what is known about its secrets.
+type Redactor struct {
+	Spec    *schema.Spec
+	Report  *schema.Report
+	Secrets *secret.Set
+	// TypedSecret marks, by their indexes in the report, the steps that typed into a password field.
+	TypedSecret map[int]bool
+}
+
+// Redact changes the report in place. A result that can then no longer be worked out again is marked as withheld.
+func (r Redactor) Redact() {
+	report := r.Report
 	r.hideCookies()
 	r.hideSpec()
-	walk(reflect.ValueOf(report).Elem(), "", r.secrets)
-	for i := range r.pictures {
-		r.pictures[i].Caption = r.secrets.Redact(r.pictures[i].Caption)
-	}
+	walk(reflect.ValueOf(report).Elem(), "", r.Secrets)
 	claim, err := report.Claim()
 	if err != nil {
-		claim = r.spec
+		claim = r.Spec
 	}
 	withhold(claim.Assertions, report.Assertions, err != nil)
 	for i, step := range slices.Concat(claim.Setup, claim.Steps) {
@@ -42,21 +48,23 @@ func withhold(claim []schema.Assertion, results []schema.Result, all bool) {
 }
 
 // eachResult calls f for every assertion of the spec, checkpoints included, with its result.
-func (r *run) eachResult(f func(schema.Assertion, *schema.Result)) {
-	for i, a := range r.spec.Assertions {
-		f(a, &r.report.Assertions[i])
+func (r Redactor) eachResult(f func(schema.Assertion, *schema.Result)) {
+	for i, a := range r.Spec.Assertions {
+		f(a, &r.Report.Assertions[i])
 	}
 	for i, step := range r.allSteps() {
 		for k, a := range step.Assertions {
-			f(a, &r.report.Steps[i].Assertions[k])
+			f(a, &r.Report.Steps[i].Assertions[k])
 		}
 	}
 }
 
+func (r Redactor) allSteps() []schema.Step { return slices.Concat(r.Spec.Setup, r.Spec.Steps) }
+
 // hideCookies blanks the values of cookies, however short, and of storage entries that only have to be there.
-func (r *run) hideCookies() {
+func (r Redactor) hideCookies() {
 	r.eachResult(func(a schema.Assertion, result *schema.Result) {
-		if a.Type != "cookie" && (a.Type != "storage" || a.Comparison.IsSet()) {
+		if !a.Traits().SecretValue && (!a.Traits().StoredValue || a.Comparison.IsSet()) {
 			return
 		}
 		for _, o := range []*schema.Observation{&result.Observation, result.Before} {

@@ -1,4 +1,4 @@
-package runner
+package judge
 
 import (
 	"errors"
@@ -30,11 +30,11 @@ func (b Baselines) awaitsBaseline(a schema.Assertion, o schema.Observation) bool
 
 // writeBaselines stores the pictures of a poll in which all else held. A picture of a wrong state is no baseline.
 func (p *poll) writeBaselines() error {
-	if p.baselines == KeepBaselines || p.album == nil || len(p.failures(p.look.Observations)) > 0 {
+	if p.baselines == KeepBaselines || p.album == nil || len(p.failures(p.look.observations)) > 0 {
 		return nil
 	}
 	for i, a := range p.assertions {
-		o := p.look.Observations[i]
+		o := p.look.observations[i]
 		if !p.baselines.awaitsBaseline(a, o) || assert.Judge(a, o).Status != schema.StatusFailed {
 			continue
 		}

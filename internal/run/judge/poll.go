@@ -1,4 +1,4 @@
-package runner
+package judge
 
 import (
 	"cmp"
@@ -23,24 +23,27 @@ const (
 
 // A poll looks at a tab until assertions hold together on a settled page, or time is up.
 type poll struct {
-	tab        *capture.Tab
+	tab        tab
 	assertions []schema.Assertion
 	deadline   time.Time
-	// window is how long they must hold. Eager means not to wait for the page to settle.
+	// window is how long they must go on holding.
 	window time.Duration
-	eager  bool
+	// eager means not to wait for the page to settle.
+	eager bool
 	// pictures says which to take of the moment judged; nil for none.
 	pictures  *capture.PictureOptions
 	baselines Baselines
 
-	look  *capture.Look
+	look  look
 	album *capture.Album
-	// cutoff is set when the assertions first hold.
+	// cutoff is set when the assertions first hold. Requests that begin after it do not count against settling.
 	cutoff time.Time
 	// broken says, for assertions that stopped holding in the latest try, why.
-	broken      map[int]string
+	broken map[int]string
+	// interrupted marks the "not" assertions that held, and then for a moment did not.
 	interrupted map[int]bool
-	swept       bool
+	// swept is true once the page has been scrolled through for something that is missing.
+	swept bool
 }
 
 // run leaves the moment judged in p.look and its pictures in p.album.
@@ -63,7 +66,7 @@ func (p *poll) run(ctx context.Context) error {
 		if !p.swept && time.Since(started) > sweepAfter && p.lacksSomething() {
 			p.swept, err = true, p.tab.Sweep(ctx)
 		}
-		if err = cmp.Or(err, pause(ctx, min(interval+time.Since(started)/20, time.Until(p.deadline)))); err != nil {
+		if err = cmp.Or(err, Pause(ctx, min(interval+time.Since(started)/20, time.Until(p.deadline)))); err != nil {
 			return err
 		}
 	}
@@ -102,13 +105,25 @@ func (p *poll) try(ctx context.Context, last bool) (bool, error) {
 	return ok, err
 }
 
-func (p *poll) lookAgain(ctx context.Context, last bool) (ok bool, err error) {
-	p.look, err = p.tab.Look(ctx, p.assertions, capture.LookOptions{Deadline: p.deadline, Last: last})
-	return err == nil && len(p.failures(p.look.Observations)) == 0, err
+// glance gives the page patience to settle, and then looks once, for at most timeout.
+func (p *poll) glance(ctx context.Context, patience, timeout time.Duration, thorough bool) (holds bool, err error) {
+	p.deadline = time.Now().Add(patience)
+	if err := p.settle(ctx); err != nil {
+		return false, err
+	}
+	p.deadline = time.Now().Add(timeout)
+	return p.lookAgain(ctx, thorough)
 }
 
+// lookAgain takes a new look, with pictures, and reports whether all the assertions hold.
+func (p *poll) lookAgain(ctx context.Context, last bool) (ok bool, err error) {
+	p.look, err = p.tab.look(ctx, p.assertions, capture.LookOptions{Deadline: p.deadline, Last: last})
+	return err == nil && len(p.failures(p.look.observations)) == 0, err
+}
+
+// reread reads the page again without pictures, and reports whether all the assertions still hold.
 func (p *poll) reread(ctx context.Context) (bool, error) {
-	observations, err := p.look.Reread(ctx)
+	observations, err := p.look.reread(ctx)
 	p.broken = p.failures(observations)
 	return err == nil && len(p.broken) == 0, err
 }
@@ -116,11 +131,11 @@ func (p *poll) reread(ctx context.Context) (bool, error) {
 // hold reports whether the assertions go on holding, on a settled page, until end. It ends with a fresh look.
 func (p *poll) hold(ctx context.Context, end time.Time, last bool) (ok bool, err error) {
 	for final := p.window == 0; !final; {
-		if err := pause(ctx, min(interval, time.Until(end))); err != nil || p.busy(last) {
+		if err := Pause(ctx, min(interval, time.Until(end))); err != nil || p.busy(last) {
 			return false, err
 		}
 		// Only pixels tell when something that is there but not seen comes to be seen.
-		if final = !time.Now().Before(end); final || p.hasLurker() {
+		if final = !time.Now().Before(end); final || p.hasUnseenMatch() {
 			ok, err = p.lookAgain(ctx, last)
 		} else if ok, err = p.reread(ctx); !ok && err == nil && p.onlyNegativesBroke() {
 			// Something new is in the page, and it may well not be seen.
@@ -135,9 +150,10 @@ func (p *poll) hold(ctx context.Context, end time.Time, last bool) (ok bool, err
 	return true, nil
 }
 
-func (p *poll) hasLurker() bool {
+// hasUnseenMatch reports whether something that must not be seen is in the page, with no style to hide it.
+func (p *poll) hasUnseenMatch() bool {
 	for i, a := range p.assertions {
-		if a.Not && slices.ContainsFunc(p.look.Observations[i].Matches, func(m schema.Match) bool { return m.Rendered && !m.Seen }) {
+		if a.Not && slices.ContainsFunc(p.look.observations[i].Matches, func(m schema.Match) bool { return m.Rendered && !m.Seen }) {
 			return true
 		}
 	}
@@ -146,7 +162,7 @@ func (p *poll) hasLurker() bool {
 
 func (p *poll) onlyNegativesBroke() bool {
 	for i := range p.broken {
-		if a := p.assertions[i]; !a.Not || a.Type != "text" && a.Type != "visible" {
+		if a := p.assertions[i]; !a.Not || !a.Traits().OneMatchDecides {
 			return false
 		}
 	}
@@ -155,7 +171,8 @@ func (p *poll) onlyNegativesBroke() bool {
 
 func (p *poll) noteInterruptions() {
 	for i, a := range p.assertions {
-		if a.Not && assert.Judge(a, p.look.Observations[i]).Status == schema.StatusFailed {
+		// A reading without pictures decides only what needs none.
+		if a.Not && (p.broken[i] != "" && !a.Traits().NeedsPixels || assert.Judge(a, p.look.observations[i]).Status == schema.StatusFailed) {
 			p.interrupted[i] = true
 		}
 	}
@@ -168,7 +185,7 @@ func (p *poll) busy(last bool) bool {
 
 func (p *poll) settle(ctx context.Context) error {
 	for time.Now().Before(p.deadline) && p.busy(false) {
-		if err := pause(ctx, 10*time.Millisecond); err != nil {
+		if err := Pause(ctx, 10*time.Millisecond); err != nil {
 			return err
 		}
 	}
@@ -178,8 +195,8 @@ func (p *poll) settle(ctx context.Context) error {
 // lacksSomething reports whether a text or an element that is wanted is not in the page at all.
 func (p *poll) lacksSomething() bool {
 	for i, a := range p.assertions {
-		onPage := a.Type == "text" || a.Target.IsSet()
-		if onPage && !a.Not && assert.Judge(a, p.look.Observations[i]).Failure == "missing" {
+		onPage := a.Traits().NeedsText || a.Target.IsSet()
+		if onPage && !a.Not && assert.Judge(a, p.look.observations[i]).Failure == "missing" {
 			return true
 		}
 	}
@@ -190,17 +207,17 @@ func (p *poll) photograph(ctx context.Context) (err error) {
 	if p.pictures != nil && p.album == nil {
 		o := *p.pictures
 		o.FullPageUntil = time.Now().Add(limits.FullPageBudget)
-		p.album, err = p.look.Pictures(ctx, o)
+		p.album, err = p.look.pictures(ctx, o)
 	}
 	return err
 }
 
 // annotate adds to the last look what only the poll knows.
 func (p *poll) annotate(started time.Time) {
-	p.look.Moment.WaitedMs = int(time.Since(started).Milliseconds())
-	failed := p.failures(p.look.Observations)
+	p.look.moment.WaitedMs = int(time.Since(started).Milliseconds())
+	failed := p.failures(p.look.observations)
 	for i := range p.assertions {
-		o := &p.look.Observations[i]
+		o := &p.look.observations[i]
 		o.Interrupted = p.interrupted[i]
 		switch {
 		case len(failed) > 0:
@@ -223,7 +240,8 @@ func (p *poll) failures(observations []schema.Observation) map[int]string {
 	return reasons
 }
 
-func pause(ctx context.Context, d time.Duration) error {
+// Pause waits for d, or until ctx ends.
+func Pause(ctx context.Context, d time.Duration) error {
 	select {
 	case <-time.After(d):
 		return nil
