@@ -78,9 +78,14 @@ linters:
           deny: *upward
         playwright:
           list-mode: lax
-          files: [$all, "!${base-path}/capture/**", "!${base-path}/internal/run/setup/**", "!$test"]
+          files: [$all, "!${base-path}/capture/internal/act/**", "!${base-path}/internal/run/setup/driver.go", "!$test"]
           deny:
-            - {pkg: "github.com/mxschmitt/playwright-go", desc: "it stays inside capture and internal/run/setup"}
+            - {pkg: "github.com/mxschmitt/playwright-go", desc: "only capture/internal/act drives Playwright; setup uses its installer"}
+        chromium:
+          list-mode: lax
+          files: [$all, "!${base-path}/capture/internal/engine/**", "!${base-path}/capture/browser.go", "!$test"]
+          deny:
+            - {pkg: "browserproof/capture/internal/engine/cdp", desc: "use the interfaces in capture/internal/engine"}
         sigstore:
           list-mode: lax
           files: [$all, "!${base-path}/proof/**", "!$test"]

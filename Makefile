@@ -57,7 +57,7 @@ QUICK_TESTS := TheStandardProofPasses Case.* .*InLittleMemory ASuiteIsRefusedWho
 space := $() $()
 test-quick: build
 	bin/browserproof setup --with-deps
-	go test -trimpath -vet=off $$(go list ./... | grep -vxF $(BROWSER_PACKAGES:%=-e browserproof/%))
+	go test -trimpath -vet=off $$(go list ./... | grep -vxF -e browserproof $(BROWSER_PACKAGES:%=-e browserproof/%))
 	go test -trimpath -vet=off -count=1 -run '^Test($(subst $(space),|,$(strip $(QUICK_TESTS))))$$' ./e2e ./internal/run/setup
 
 # The names of these tests start with TestApp. Only the packages that have any are linked.
@@ -160,3 +160,5 @@ endif
 $(TSC_STAMP):
 	$(NPM) --prefix $(@D) typescript@$(TYPESCRIPT) @types/node@$(NODE_TYPES)
 	touch $@
+
+include scripts/api.mk

@@ -70,7 +70,7 @@ var faults = []fault{
 	{name: "a killed driver", victim: "run-driver", signal: syscall.SIGKILL, cause: "the Playwright driver ended"},
 	{name: "a killed driver in a step", steps: clickOff, victim: "run-driver", signal: syscall.SIGKILL, cause: "the Playwright driver ended"},
 	{name: "a frozen driver", victim: "run-driver", signal: syscall.SIGSTOP, cause: "the Playwright driver is not responding"},
-	{name: "a frozen driver and a page that errs unheard", script: `setTimeout(() => { console.error("lost"); document.body.append("Done") }, 1000)`, victim: "run-driver", signal: syscall.SIGSTOP, cause: "the Playwright driver is not responding"},
+	{name: "a frozen driver and a page that errs", script: `setTimeout(() => { console.error("lost"); document.body.append("Done") }, 1000)`, victim: "run-driver", signal: syscall.SIGSTOP, cause: "the Playwright driver is not responding"},
 	{name: "a frozen driver in a step", steps: clickOff, victim: "run-driver", signal: syscall.SIGSTOP, cause: "the Playwright driver is not responding"},
 
 	{name: "a server that never answers", serve: func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, cause: "no answer in 2s"},
@@ -122,8 +122,13 @@ func (f fault) site(t testing.TB) (address string, began *atomic.Pointer[time.Ti
 // inflict runs a spec into the fault, checks how that ends, and returns the time from the page's first request to the exit.
 func (f fault) inflict(t testing.TB) time.Duration {
 	address, began, loaded := f.site(t)
-	spec := writeSpec(t, fmt.Sprintf(`{"url": %q, "timeoutMs": %d, "steps": [%s], "assertions": [{"type": "text", "value": "Done"}, {"type": "noErrors"}]}`,
-		address, faultTimeout.Milliseconds(), f.steps))
+	// The driver starts only for a spec that needs it, as a role does.
+	byRole := ""
+	if f.victim == "run-driver" {
+		byRole = `, {"type": "visible", "role": "button"}`
+	}
+	spec := writeSpec(t, fmt.Sprintf(`{"url": %q, "timeoutMs": %d, "steps": [%s], "assertions": [{"type": "text", "value": "Done"}, {"type": "noErrors"}%s]}`,
+		address, faultTimeout.Milliseconds(), f.steps, byRole))
 	run := startWatched(t, call{args: []string{"run", spec}, limit: time.Minute})
 	if f.victim != "" {
 		select {

@@ -35,7 +35,7 @@ func (l *loader) baseline(n *read.Node, a *Assertion) {
 	}
 	n = n.Get("baseline")
 	if !strings.EqualFold(filepath.Ext(a.Baseline), ".png") {
-		l.Fail(n, "the baseline "+read.Quote(n.Text)+" is not the name of a PNG", "end it in .png")
+		l.FailAs(read.BadBaseline, n, "the baseline "+read.Quote(n.Text)+" is not the name of a PNG", "end it in .png")
 		return
 	}
 	if l.report != nil {
@@ -51,7 +51,7 @@ func (l *loader) baseline(n *read.Node, a *Assertion) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return
 	} else if err != nil {
-		l.Fail(n, "the baseline "+read.Quote(n.Text)+" cannot be used: "+fileCause(err), "restore it, or remove it and run with --update-baselines")
+		l.FailAs(read.BadBaseline, n, "the baseline "+read.Quote(n.Text)+" cannot be used: "+fileCause(err), "restore it, or remove it and run with --update-baselines")
 		return
 	}
 	a.BaselineSHA256 = digest

@@ -2,6 +2,7 @@ package schema
 
 import (
 	_ "embed"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -45,6 +46,21 @@ type LoadOptions struct {
 // A Problem is one fault in a spec: its File, its Line, its Cause and a Hint.
 // It never holds the value of a variable.
 type Problem = read.Problem
+
+// A ProblemKind names a kind of problem that a program may want to tell from the rest.
+type ProblemKind = read.ProblemKind
+
+// UnsetVariable is a variable with no value, and BadBaseline a baseline that is no PNG or cannot be read.
+const (
+	UnsetVariable = read.UnsetVariable
+	BadBaseline   = read.BadBaseline
+)
+
+// HasProblem reports whether err is a [*SpecError] with a problem of a kind.
+func HasProblem(err error, kind ProblemKind) bool {
+	refusal, ok := errors.AsType[*SpecError](err)
+	return ok && slices.ContainsFunc(refusal.Problems, func(p Problem) bool { return p.Kind == kind })
+}
 
 // A SpecError lists all that is wrong with a spec, in the order of its lines.
 type SpecError struct {

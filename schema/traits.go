@@ -22,6 +22,8 @@ type AssertionTraits struct {
 	// SecretValue is true if what it reads is always a secret. StoredValue is
 	// true if what it reads is recorded only when the assertion compares it.
 	SecretValue, StoredValue bool
+	// MayReadPassword is true if what it reads is a secret when the element is a password field.
+	MayReadPassword bool
 	// CountsMatches is true if its range applies to the number of matches that are seen.
 	CountsMatches bool
 	// ReadsStatus is true if its range applies to the document's HTTP status.
@@ -38,7 +40,7 @@ var assertionTypes = map[string]AssertionTraits{
 	"text":          {HasTarget: true, NeedsPixels: true, NeedsText: true, OneMatchDecides: true},
 	"visible":       {HasTarget: true, NeedsPixels: true, OneMatchDecides: true},
 	"count":         {HasTarget: true, NeedsPixels: true, CountsMatches: true},
-	"value":         {HasTarget: true, NeedsPixels: true},
+	"value":         {HasTarget: true, NeedsPixels: true, MayReadPassword: true},
 	"state":         {HasTarget: true, NeedsPixels: true},
 	"attribute":     {HasTarget: true, NeedsPixels: true},
 	"style":         {HasTarget: true, NeedsPixels: true},

@@ -44,7 +44,7 @@ func Load(path, want string, o schema.LoadOptions) (spec *schema.Spec, pin strin
 	case want != "" && file != wantFile:
 		return nil, "", &ChangeError{"The spec was changed"}
 	}
-	if spec, err = schema.Parse(data, path, o); wantBaselines != "" && isBaselineError(err) {
+	if spec, err = schema.Parse(data, path, o); wantBaselines != "" && schema.HasProblem(err, schema.BadBaseline) {
 		return nil, "", &ChangeError{"A baseline of the spec was damaged"}
 	} else if err != nil {
 		return nil, "", err
@@ -66,11 +66,6 @@ func readSpec(path string) ([]byte, error) {
 	}
 	defer func() { _ = file.Close() }()
 	return io.ReadAll(io.LimitReader(file, limits.SpecBytes+1))
-}
-
-func isBaselineError(err error) bool {
-	refusal, ok := errors.AsType[*schema.SpecError](err)
-	return ok && slices.ContainsFunc(refusal.Problems, func(p schema.Problem) bool { return strings.HasPrefix(p.Cause, "the baseline ") })
 }
 
 // baselinesDigest covers the baselines in the spec's order, missing ones too. It is "" if the spec names none.

@@ -2,6 +2,7 @@
 package agileflow
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -86,30 +87,20 @@ func Run(ctx context.Context, specs []*schema.Spec, browsers *runner.Browsers, o
 	return s, errors.Join(err, writeJSON(filepath.Join(dir, summaryFile), s))
 }
 
-// prove leaves the last attempt in folder, and the earlier ones beside it. The first loss of the browser costs no retry.
-func prove(ctx context.Context, spec *schema.Spec, browsers *runner.Browsers, o Options, folder string) (*schema.Report, schema.Entry, error) {
-	entry, retries, lostBrowser := suite.NewEntry(spec), spec.Scenario.Retries, false
-	if o.Out = folder; o.Retries != nil {
-		retries = *o.Retries
-	}
-	for {
+// prove leaves the last attempt in folder, and the earlier ones beside it.
+func prove(ctx context.Context, spec *schema.Spec, browsers *runner.Browsers, o Options, folder string) (last *schema.Report, _ schema.Entry, err error) {
+	o.Out = folder
+	next := func(entry *schema.Entry, _ bool) (runner.Outcome, string) {
+		if n := len(entry.Attempts); n > 0 {
+			earlier := fmt.Sprintf("%s.attempt-%d", folder, n)
+			entry.Attempts[n-1].Dir, err = filepath.Base(earlier), errors.Join(err, os.Rename(folder, earlier))
+		}
 		outcome := runner.Run(ctx, spec, browsers, o.Options)
-		entry.Attempts = append(entry.Attempts, suite.NewAttempt(outcome, filepath.Base(folder)))
-		attempt := &entry.Attempts[len(entry.Attempts)-1]
-		if outcome.BrowserLost && !lostBrowser {
-			attempt.BrowserLost, lostBrowser = true, true
-		} else {
-			retries--
-		}
-		if retries < 0 || ctx.Err() != nil || !worthRetrying(outcome.Report) {
-			return outcome.Report, entry, nil
-		}
-		earlier := fmt.Sprintf("%s.attempt-%d", folder, len(entry.Attempts))
-		if err := os.Rename(folder, earlier); err != nil {
-			return outcome.Report, entry, err
-		}
-		attempt.Dir = filepath.Base(earlier)
+		last = outcome.Report
+		return outcome, filepath.Base(folder)
 	}
+	entry := suite.Attempts{Retries: *cmp.Or(o.Retries, &spec.Scenario.Retries), Run: next, WorthRetrying: worthRetrying}.Prove(ctx, spec)
+	return last, entry, err
 }
 
 // worthRetrying is false if everything that can be checked held. What is left is written in prose, which no retry can check.

@@ -88,7 +88,7 @@ func (s *server) parse(opening, parts object, file string, typed map[string]stri
 
 // checkLoaded takes the result of loading a spec, and also refuses what would show the agent a secret or a key.
 func (s *server) checkLoaded(spec *schema.Spec, err error) error {
-	if err != nil && strings.Contains(err.Error(), "is not set") {
+	if schema.HasProblem(err, schema.UnsetVariable) {
 		return fmt.Errorf("%w\nthe user allows a variable by starting the server with --allow-env or --allow-secret", err)
 	} else if err != nil {
 		return err

@@ -99,8 +99,8 @@ func withoutSecrets(spec *schema.Spec) (tree any) {
 		case map[string]any:
 			action, _ := node["action"].(string)
 			kind, _ := node["type"].(string)
-			// A "value" assertion may read a password field.
-			private := schema.Step{Action: action}.Traits().Types || schema.Assertion{Type: kind}.Traits().SecretValue || kind == "value"
+			traits := schema.Assertion{Type: kind}.Traits()
+			private := schema.Step{Action: action}.Traits().Types || traits.SecretValue || traits.MayReadPassword
 			for key, child := range node {
 				if text, ok := child.(string); ok && private && slices.Contains([]string{"value", "key", "equals", "contains", "matches"}, key) {
 					delete(node, key)

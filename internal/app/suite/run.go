@@ -75,38 +75,28 @@ func Run(ctx context.Context, plan *Plan, browsers *runner.Browsers, o Options) 
 
 func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }
 
-// prove tries a spec until it passes or has no retry left. One that lost its
-// browser gets one more try, alone, since another spec may have been the cause.
+// prove makes a spec's attempts, of which first is ready to run. After the loss of its browser, a spec runs alone.
 func (r *suiteRun) prove(ctx context.Context, it item, first func() runner.Outcome) schema.Entry {
-	entry := NewEntry(it.spec)
-	for retries, lostBrowser := r.Retries, false; ctx.Err() == nil; {
-		dir := it.folder(len(entry.Attempts) + 1)
-		run := first
+	if ctx.Err() != nil {
+		return NewEntry(it.spec)
+	}
+	next := func(entry *schema.Entry, lostBrowser bool) (runner.Outcome, string) {
+		dir, run := it.folder(len(entry.Attempts)+1), first
 		if len(entry.Attempts) > 0 {
 			run = func() runner.Outcome { return runner.Run(ctx, it.spec, r.browsers, r.optionsFor(dir)) }
 		}
-		outcome := r.attempt(run, lostBrowser)
-		attempt := NewAttempt(outcome, dir)
-		switch {
-		case outcome.BrowserLost && !lostBrowser:
-			attempt.BrowserLost, lostBrowser = true, true
-		case outcome.Report.Passed:
-			retries = -1
-		default:
-			retries--
-		}
-		entry.Attempts = append(entry.Attempts, attempt)
-		r.mu.Lock()
-		if retries < 0 {
-			r.finished++
-		}
-		r.Done(outcome, r.finished, r.total)
-		r.mu.Unlock()
-		if retries < 0 {
-			break
-		}
+		return r.attempt(run, lostBrowser), dir
 	}
-	return entry
+	return Attempts{Retries: r.Retries, Run: next, Done: r.tell}.Prove(ctx, it.spec)
+}
+
+func (r *suiteRun) tell(outcome runner.Outcome, last bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if last {
+		r.finished++
+	}
+	r.Done(outcome, r.finished, r.total)
 }
 
 func (r *suiteRun) optionsFor(dir string) runner.Options {

@@ -79,8 +79,15 @@ func (o Options) Resolve(ctx context.Context, source Source) (r runner.Options, 
 	}
 	r = runner.Options{
 		Out: cmp.Or(o.Out, DefaultOut), Strict: o.Strict, Card: o.Card, Signer: o.Signer, StorageState: o.StorageState,
-		Live: source.Tab.Endpoint != "", Agent: source.Agent, Remote: o.WSEndpoint != "",
 		Axe: setup.AxePath(), Version: Version, Commit: o.Commit, CIRun: ciRun(), Nonce: o.Nonce, Progress: o.Progress,
+	}
+	switch {
+	case source.Tab.Endpoint != "":
+		r.Mode = runner.Attached
+	case source.Agent != nil:
+		r.Mode = runner.LentTo(source.Agent)
+	case o.WSEndpoint != "":
+		r.Mode = runner.Remote
 	}
 	if o.UpdateBaselines {
 		r.Baselines = runner.UpdateBaselines
@@ -101,7 +108,7 @@ func (o Options) Prove(ctx context.Context, spec *schema.Spec, source Source) (r
 	if err != nil {
 		return runner.Outcome{}, err
 	}
-	if options.Live || options.Agent != nil {
+	if source != (Source{}) {
 		// The card is not drawn in a browser that someone else controls.
 		options.CardBrowsers = Options{Browser: o.Browser, NoSandbox: o.NoSandbox}.Browsers()
 		defer options.CardBrowsers.Close()

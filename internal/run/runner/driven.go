@@ -28,7 +28,8 @@ type Driven struct {
 
 // Drive opens a spec's url in a fresh context, and does nothing else of the spec. The caller must close it.
 func Drive(ctx context.Context, spec *schema.Spec, browsers *Browsers, o Options, secrets []string) (*Driven, error) {
-	d := &Driven{base: newRun(spec, driven, o), browsers: browsers}
+	o.Mode = driven
+	d := &Driven{base: newRun(spec, o), browsers: browsers}
 	d.base.secrets.Add(secrets...)
 	err := d.base.open(ctx, browsers)
 	if err == nil {
@@ -55,7 +56,7 @@ func (d *Driven) Selector(ctx context.Context, ref string) (string, error) {
 // derive returns a run of spec on the session as it stands.
 func (d *Driven) derive(spec *schema.Spec) *run {
 	base := d.base
-	r := newRun(spec, driven, base.Options)
+	r := newRun(spec, base.Options)
 	base.secrets.Add(r.secrets.Values()...)
 	r.secrets, r.started, r.browser, r.session, r.acted = base.secrets, base.started, base.browser, base.session, base.acted
 	r.report.StartedAt, r.report.Browser = base.report.StartedAt, base.report.Browser

@@ -21,8 +21,8 @@ type Agent struct {
 	Tab string
 }
 
-// lendToAgent notes what already holds, lets the agent work, and turns to the tab that it used last.
-func lendToAgent(ctx context.Context, r *run) (err error) {
+// doTask notes what already holds, lets the agent work, and turns to the tab that it used last.
+func (a *Agent) doTask(ctx context.Context, r *run) (err error) {
 	r.leaveOutSteps(len(r.spec.Setup), "The agent did the task, so the spec's steps were left out.")
 	if r.before, err = r.judge().Before(ctx, r.spec.Assertions, r.timeout(), true); err != nil {
 		return err
@@ -35,11 +35,11 @@ func lendToAgent(ctx context.Context, r *run) (err error) {
 	filming, stop := context.WithCancel(ctx)
 	var camera sync.WaitGroup
 	camera.Go(func() { filmAgent(filming, r) })
-	r.report.Browser.Agent, err = r.Agent.Run(ctx, r.browser.Address(), r.secrets.Holds)
+	r.report.Browser.Agent, err = a.Run(ctx, r.browser.Address(), r.secrets.Holds)
 	stop()
 	camera.Wait()
 	r.session.Reclaim()
-	if open := r.session.Follow(r.Agent.Tab); open > 1 {
+	if open := r.session.Follow(a.Tab); open > 1 {
 		r.note(fmt.Sprintf("The agent left %d tabs open. The one at %s was judged.", open, r.session.Tab().URL()))
 	}
 	switch {
@@ -47,8 +47,8 @@ func lendToAgent(ctx context.Context, r *run) (err error) {
 		return err
 	case r.browser.Err() != nil:
 		return fmt.Errorf("while the agent held it, %w", r.browser.Err())
-	case !strings.Contains(r.session.Tab().URL(), r.Agent.Tab):
-		return fmt.Errorf("no open tab has %q in its address", r.Agent.Tab)
+	case !strings.Contains(r.session.Tab().URL(), a.Tab):
+		return fmt.Errorf("no open tab has %q in its address", a.Tab)
 	}
 	return nil
 }

@@ -9,8 +9,8 @@ import (
 	"browserproof/schema"
 )
 
-// A mode says who holds the browser, and so what the pipeline does before it judges.
-type mode struct {
+// A Mode says who holds the browser, and so what the pipeline does before it judges.
+type Mode struct {
 	// reached is the mode's name in the report.
 	reached string
 	// prepare brings the page to where the task starts, and act does the task. Either may be nil.
@@ -22,24 +22,18 @@ type mode struct {
 }
 
 var (
-	launched = mode{reached: "launched", prepare: openAndSetUp, act: doSpecSteps}
-	remote   = mode{reached: "remote", prepare: openAndSetUp, act: doSpecSteps}
-	lent     = mode{reached: "lent", prepare: openAndSetUp, act: lendToAgent}
-	attached = mode{reached: "attached", prepare: takeLiveTab, takesTabAsItIs: true}
+	launched = &Mode{reached: "launched", prepare: openAndSetUp, act: doSpecSteps}
+	// Remote is the mode for a Playwright server's browser.
+	Remote = &Mode{reached: "remote", prepare: openAndSetUp, act: doSpecSteps}
+	// Attached is the mode for someone else's tab, which is judged where it stands.
+	Attached = &Mode{reached: "attached", prepare: takeLiveTab, takesTabAsItIs: true}
 	// In a driven browser, an agent has done the task already, one call at a time.
-	driven = mode{reached: "driven", rehearses: true}
+	driven = &Mode{reached: "driven", rehearses: true}
 )
 
-func modeOf(o Options) mode {
-	switch {
-	case o.Live:
-		return attached
-	case o.Remote:
-		return remote
-	case o.Agent != nil:
-		return lent
-	}
-	return launched
+// LentTo returns the mode in which an agent does the task, in a browser that was launched to be lent.
+func LentTo(agent *Agent) *Mode {
+	return &Mode{reached: "lent", prepare: openAndSetUp, act: agent.doTask}
 }
 
 func openAndSetUp(ctx context.Context, r *run) error {

@@ -26,11 +26,8 @@ type Options struct {
 	// Signer is nil for evidence that is not signed.
 	Signer       *proof.Signer
 	StorageState string
-	// Live says that the browser is attached to someone else's tab. Agent, if set, does the task.
-	Live  bool
-	Agent *Agent
-	// Remote says that the browser is a Playwright server's.
-	Remote bool
+	// Mode says who holds the browser. Nil is a browser that we launch for the spec's own steps.
+	Mode *Mode
 	// CardBrowsers draws the card where the run's own browser must not.
 	CardBrowsers *Browsers
 	Baselines    Baselines
@@ -69,7 +66,6 @@ type Outcome struct {
 // A run is one proof in the making.
 type run struct {
 	Options
-	mode    mode
 	spec    *schema.Spec
 	report  *schema.Report
 	started time.Time
@@ -91,13 +87,13 @@ type run struct {
 // Run proves spec in a fresh context of a browser from browsers. Whatever goes
 // wrong is in the report, as the verdict "error".
 func Run(ctx context.Context, spec *schema.Spec, browsers *Browsers, o Options) Outcome {
-	return newRun(spec, modeOf(o), o).prove(ctx, browsers)
+	return newRun(spec, o).prove(ctx, browsers)
 }
 
 // Prepare is [Run] in two parts. It opens the context with its blank tab, which does not
 // touch the site, and returns the rest. The run's time starts then.
 func Prepare(ctx context.Context, spec *schema.Spec, browsers *Browsers, o Options) (finish func() Outcome) {
-	r := newRun(spec, modeOf(o), o)
+	r := newRun(spec, o)
 	_ = r.open(ctx, browsers) // what fails is tried again, and reported then
 	return func() Outcome {
 		r.startClock(time.Now())
@@ -121,7 +117,7 @@ func (r *run) prove(ctx context.Context, browsers *Browsers) Outcome {
 	defer func() { _ = folder.Close() }()
 
 	err = r.open(ctx, browsers)
-	for _, stage := range []func(context.Context, *run) error{r.mode.prepare, r.mode.act, judgeSpec} {
+	for _, stage := range []func(context.Context, *run) error{r.Mode.prepare, r.Mode.act, judgeSpec} {
 		if err == nil && stage != nil {
 			err = stage(ctx, r)
 		}
@@ -132,8 +128,9 @@ func (r *run) prove(ctx context.Context, browsers *Browsers) Outcome {
 	return r.seal(ctx, folder)
 }
 
-func newRun(spec *schema.Spec, m mode, o Options) *run {
-	r := &run{Options: o, mode: m, spec: spec, secrets: new(secret.Set), typedSecret: map[int]bool{}}
+func newRun(spec *schema.Spec, o Options) *run {
+	o.Mode = cmp.Or(o.Mode, launched)
+	r := &run{Options: o, spec: spec, secrets: new(secret.Set), typedSecret: map[int]bool{}}
 	r.secrets.Add(slices.Collect(maps.Values(spec.Secrets))...)
 	r.secrets.AddAddress(spec.URL)
 	r.Progress = func(text string) {
@@ -146,10 +143,10 @@ func newRun(spec *schema.Spec, m mode, o Options) *run {
 		Spec: spec.Written, SpecFile: spec.File, ClaimFrom: "file", Inputs: spec.Inputs,
 		Steps: plannedSteps(spec), Moments: []schema.Moment{}, Notes: []string{}, Pictures: []schema.Picture{},
 		Diagnostics: schema.Diagnostics{Records: []schema.Diagnostic{}},
-		Browser:     schema.Browser{Reached: m.reached},
+		Browser:     schema.Browser{Reached: o.Mode.reached},
 		Commit:      o.Commit, CIRun: o.CIRun, Nonce: o.Nonce,
 	}
-	if !m.takesTabAsItIs {
+	if !o.Mode.takesTabAsItIs {
 		r.report.Browser.Viewport = spec.Viewport
 	}
 	r.startClock(time.Now())
@@ -166,7 +163,7 @@ func (r *run) note(text string) { r.report.Notes = append(r.report.Notes, text) 
 
 func (r *run) judge() judge.Judge {
 	// What a live tab's owner has just done may still be taking effect.
-	return judge.Judge{Session: r.session, SettleMs: r.spec.SettleMs, Baselines: r.Baselines, Acted: r.acted || r.mode.takesTabAsItIs}
+	return judge.Judge{Session: r.session, SettleMs: r.spec.SettleMs, Baselines: r.Baselines, Acted: r.acted || r.Mode.takesTabAsItIs}
 }
 
 // open gives the run a session, unless it has one that works.
@@ -178,7 +175,7 @@ func (r *run) open(ctx context.Context, browsers *Browsers) (err error) {
 			return err
 		}
 		r.report.Browser.Version = r.browser.Version()
-		options := capture.SessionOptions{StorageState: r.StorageState, Axe: r.Axe, Secrets: r.secrets, Rehearse: r.mode.rehearses}
+		options := capture.SessionOptions{StorageState: r.StorageState, Axe: r.Axe, Secrets: r.secrets, Rehearse: r.Mode.rehearses}
 		if r.session, err = r.browser.NewSession(ctx, r.spec, options); err != nil {
 			return err
 		}

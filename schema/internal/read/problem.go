@@ -19,7 +19,18 @@ type Problem struct {
 	Cause string
 	// Hint says how to mend it, and may be empty.
 	Hint string
+	// Kind is set for the problems that a program may want to tell from the rest.
+	Kind ProblemKind
 }
+
+// A ProblemKind names a kind of problem.
+type ProblemKind string
+
+// The kinds of problem that have a name.
+const (
+	UnsetVariable ProblemKind = "unset-variable"
+	BadBaseline   ProblemKind = "bad-baseline"
+)
 
 // String returns "file:line: cause", with the hint on a line of its own.
 func (p Problem) String() string {
@@ -56,7 +67,10 @@ type Problems struct {
 }
 
 // Fail records a problem with n.
-func (p *Problems) Fail(n *Node, cause, hint string) {
+func (p *Problems) Fail(n *Node, cause, hint string) { p.FailAs("", n, cause, hint) }
+
+// FailAs is [Problems.Fail] for a problem whose kind has a name.
+func (p *Problems) FailAs(kind ProblemKind, n *Node, cause, hint string) {
 	// Evidence holds only a secret's placeholder, which need not be a valid value.
 	if n.Silenced || p.SecretsWithheld && n.Secret {
 		return
@@ -65,7 +79,7 @@ func (p *Problems) Fail(n *Node, cause, hint string) {
 	if p.IsFull() {
 		return
 	}
-	p.List = append(p.List, Problem{Line: n.Line, Cause: cause, Hint: hint})
+	p.List = append(p.List, Problem{Line: n.Line, Cause: cause, Hint: hint, Kind: kind})
 	if p.IsFull() {
 		p.List = append(p.List, Problem{Cause: fmt.Sprintf("only the first %d problems are listed", limits.SpecProblems)})
 	}

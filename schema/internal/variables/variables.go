@@ -72,7 +72,7 @@ func (e *Expander) valueOf(n *read.Node, written string) string {
 	value, ok := e.Lookup(name)
 	switch {
 	case !ok:
-		e.Fail(n, fmt.Sprintf("the variable %s is not set", name), fmt.Sprintf("%s reads it from the environment", written))
+		e.FailAs(read.UnsetVariable, n, fmt.Sprintf("the variable %s is not set", name), fmt.Sprintf("%s reads it from the environment", written))
 	case !utf8.ValidString(value):
 		e.Fail(n, fmt.Sprintf("the value of the variable %s is not UTF-8", name), "")
 	case kind == "secret" && value == "":
