@@ -66,3 +66,6 @@ func (t *Tab) Still(ctx context.Context) *Picture {
 	}
 	return new(NewPicture("", "frame", "", png))
 }
+
+// ObserverVersion changes whenever the same page would be observed differently.
+const ObserverVersion = 2

@@ -7,6 +7,9 @@ type Observation struct {
 	Unchecked string `json:"unchecked,omitempty"`
 	// Incomplete says what was not examined, so that absence cannot be concluded.
 	Incomplete string `json:"incomplete,omitempty"`
+	// Doubt says why what was not found may be there all the same, and what to do about it.
+	// It is the third outcome, beside seen and absent: could not tell.
+	Doubt string `json:"doubt,omitempty"`
 	// Withheld is true if a secret was taken out after judging, so that the
 	// result cannot be worked out again.
 	Withheld bool `json:"withheld,omitempty"`
@@ -56,12 +59,23 @@ type Match struct {
 	Mostly bool `json:"mostly,omitempty"`
 	// Why says why it is not seen.
 	Why string `json:"why,omitempty"`
+	// Doubt says why a person may see it all the same, although the pixels did not show it.
+	Doubt string `json:"doubt,omitempty"`
+	// Flaw says why it proves less than it seems to, although it is seen.
+	Flaw *Flaw `json:"flaw,omitempty"`
 	// Behind describes the modal dialog or dimming layer that it is seen through.
 	Behind string `json:"behind,omitempty"`
 	// Masked is true if a mask hides it in the pictures.
 	Masked bool `json:"masked,omitempty"`
 	// Place is where a picture shows it.
 	Place *Place `json:"place,omitempty"`
+}
+
+// A Flaw is something wrong with a match that is seen.
+type Flaw struct {
+	// Kind is the code of the warning that it leads to, such as "unreadable".
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
 }
 
 // A Place is a rectangle in one of the proof's pictures, in that picture's pixels.
@@ -80,6 +94,10 @@ type Request struct {
 	// Status is 0 if there was no answer; Failure then says why, unless it is still awaited.
 	Status  int    `json:"status,omitempty"`
 	Failure string `json:"failure,omitempty"`
+	// Operation names the call in the request's body, for an address that takes many, as GraphQL's does.
+	Operation string `json:"operation,omitempty"`
+	// Refusal is the error in the body of an answer whose status says that all went well.
+	Refusal string `json:"refusal,omitempty"`
 }
 
 // A Download is a file that the page handed to the browser.

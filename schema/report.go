@@ -31,9 +31,11 @@ const (
 
 // A Report is the content of report.json: the claim, the observations and the verdict.
 type Report struct {
-	FormatVersion int    `json:"formatVersion"`
-	RulesVersion  int    `json:"rulesVersion"`
-	ToolVersion   string `json:"toolVersion"`
+	FormatVersion int `json:"formatVersion"`
+	RulesVersion  int `json:"rulesVersion"`
+	// ObserverVersion is that of the scripts and pixel checks that made the observations. It is absent for the first.
+	ObserverVersion int    `json:"observerVersion,omitempty"`
+	ToolVersion     string `json:"toolVersion"`
 
 	Verdict Verdict `json:"verdict"`
 	// Passed is true exactly when the proof alone would exit 0.

@@ -139,7 +139,7 @@ func newRun(spec *schema.Spec, o Options) *run {
 		}
 	}
 	r.report = &schema.Report{
-		FormatVersion: schema.FormatVersion, ToolVersion: o.Version, Strict: o.Strict, Name: spec.Name, URL: spec.URL,
+		FormatVersion: schema.FormatVersion, ObserverVersion: capture.ObserverVersion, ToolVersion: o.Version, Strict: o.Strict, Name: spec.Name, URL: spec.URL,
 		Spec: spec.Written, SpecFile: spec.File, ClaimFrom: "file", Inputs: spec.Inputs,
 		Steps: plannedSteps(spec), Moments: []schema.Moment{}, Notes: []string{}, Pictures: []schema.Picture{},
 		Diagnostics: schema.Diagnostics{Records: []schema.Diagnostic{}},

@@ -25,7 +25,7 @@ function valueOf(target) {
   if (el instanceof HTMLInputElement) {
     if (el.type === "checkbox" || el.type === "radio") return el.checked ? { value: el.value } : { value: "", off: true };
     if (el.type === "file") return { value: [...(el.files ?? [])].map((file) => file.name).join(",") };
-    return { value: el.value, secret: el.type === "password" };
+    return { value: el.value, secret: holdsPassword(el) };
   }
   if (el instanceof HTMLTextAreaElement || el instanceof HTMLOutputElement) return { value: el.value };
   if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return { value: String(el.value) };
@@ -111,5 +111,5 @@ function heldBy(el, { type, is = "", attribute = "", property = "", equals }) {
   if (type === "state") return stateOf(el, is);
   if (type === "style") return styleOf(el, property, equals);
   if (type !== "attribute") return {};
-  return { value: el.getAttribute(attribute) ?? undefined, secret: attribute === "value" && el.matches("[type=password]") };
+  return { value: el.getAttribute(attribute) ?? undefined, secret: attribute === "value" && holdsPassword(el) };
 }

@@ -144,6 +144,16 @@ class Observer {
     );
   }
 
+  /** Makes a piece of each element that draws a text which no reading has, with that text as its value. @param {number} id */
+  takeDrawnOutsideText(id) {
+    return drawnOutsideText(this.#reading(id).scan.roots).map(({ el, text }) => ({ ...this.#keep(id, new BoxPiece(el)), value: text }));
+  }
+
+  /** All of the document's session storage. */
+  sessionEntries() {
+    return Object.entries(sessionStorage);
+  }
+
   /** The names that a target could have meant: ids and classes, or test ids. @param {boolean} testIds */
   names(testIds) {
     const names = new Set();

@@ -47,7 +47,7 @@ class Scan {
   /** @param {Element} el */
   #note(el) {
     if (ownsFrame(el)) this.frames.push(el);
-    if (el instanceof HTMLInputElement && el.type === "password") this.passwords.push(el.value);
+    if (holdsPassword(el)) this.passwords.push(el.value);
     const shadow = shadowOf(el);
     if (shadow) this.roots.push(shadow);
     if (el.getAttribute("aria-modal") === "true" || (el instanceof HTMLDialogElement && el.matches(":modal"))) this.modals.push(el);
