@@ -202,7 +202,7 @@ class Observer {
   /** The window, and where each frame of a reading lies in it. @param {number} id */
   layout(id) {
     const frames = this.#reading(id).scan.frames.map((owner) => ({ ...frameWindow(owner), ...effectsOn(owner) }));
-    return { size: [innerWidth, innerHeight], scroll: [scrollX, scrollY], frames };
+    return { size: [innerWidth, innerHeight], scroll: pageScroll(), frames };
   }
 
   /** A frame in another process draws on its own time, so there the marks are waited for. @param {number} id @param {number[]} indexes @param {boolean} bright */

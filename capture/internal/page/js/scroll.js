@@ -8,6 +8,11 @@ function rootScroller() {
   return document.scrollingElement ?? document.documentElement;
 }
 
+/** How far the page is scrolled, which places a picture of the window in the full page. */
+function pageScroll() {
+  return [scrollX, scrollY];
+}
+
 /** The element whose overflow the window takes on. */
 function rootOverflowSource() {
   const root = document.documentElement;
