@@ -71,7 +71,7 @@ func find(a schema.Assertion, o schema.Observation) finding {
 	if !f.holds && !f.conclusive && f.cannotTell == "" {
 		f.cannotTell = o.Incomplete
 	}
-	return f
+	return withDoubt(a, o, f)
 }
 
 func pattern(a schema.Assertion) textmatch.Pattern {

@@ -29,6 +29,9 @@ func warnings(assertions []schema.Assertion, results []schema.Result, moments []
 
 // warningFor returns the warning for one assertion that passed, or "" for none.
 func warningFor(a schema.Assertion, o schema.Observation) (code, message string) {
+	if code, message = warnFlaw(a, o); code != "" {
+		return code, message
+	}
 	switch warn := kinds[a.Type].warn; {
 	case a.Not && o.Interrupted:
 		return "came-and-went", "it held, then for a moment it did not, and then it held again"
