@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [apps, bench, sigstore]
+  build-tags: [apps, bench, components, sigstore]
   relative-path-mode: gomod
   allow-parallel-runners: true
 

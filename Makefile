@@ -11,6 +11,11 @@ APPS          := gitea=1.25.5 cosign=3.0.4 nodejs=24.16.0 actionlint=1.7.12 shel
 AGENTS        := agent-browser@0.41.2 @playwright/mcp@0.0.86 @earendil-works/pi-coding-agent@1.10.0
 # The tools that we are compared with, in those tests and in the benchmarks.
 PEERS         := @playwright/test@1.64.1 @axe-core/playwright@4.14.1 axe-core@4.14.1 pixelmatch@8.0.0
+# Libraries from npm, for the tests with the build tag "components". Each has a build for browsers.
+COMPONENTS    := react@18.3.1 react-dom@18.3.1 @mui/material@5.16.7 antd@5.21.6 dayjs@1.11.13 \
+	vue@3.5.12 vuetify@3.7.3 @mdi/font@7.4.47 element-plus@2.8.6 @shoelace-style/shoelace@2.18.0 \
+	@ionic/core@8.3.3 bootstrap@5.3.3 ag-grid-community@32.3.2 codemirror@5.65.18 quill@2.0.2 \
+	swiper@11.1.14 flatpickr@4.6.13 chart.js@4.4.6 katex@0.16.11 material-icons@1.13.12
 # Sigstore's servers, for the tests with the build tag "sigstore".
 FULCIO        := github.com/sigstore/fulcio@v1.8.8
 REKOR         := github.com/sigstore/rekor-tiles/v2/cmd/rekor-server/posix@v2.3.0
@@ -32,11 +37,12 @@ TODOMVC_STAMP := $(call stamp,todomvc,$(TODOMVC_SHA256))
 APPS_STAMP    := $(call stamp,apps,$(APPS))
 AGENTS_STAMP  := $(call stamp,agents,$(AGENTS))
 PEERS_STAMP   := $(call stamp,peers,$(PEERS))
+COMPONENTS_STAMP := $(call stamp,components,$(COMPONENTS))
 SERVERS_STAMP := $(call stamp,sigstore,$(FULCIO) $(REKOR) $(CT_LOG) $(TIMESTAMPS))
 LINTER_STAMP  := $(call stamp,linter,$(GOLANGCI_LINT))
 TSC_STAMP     := $(call stamp,tsc,$(TYPESCRIPT) $(NODE_TYPES))
 
-.PHONY: build demo bench test test-quick test-apps test-race fuzz test-sigstore sigstore-servers test-setup ci-setup lint lint-go lint-js cross-compile
+.PHONY: build demo bench test test-quick test-apps test-components test-race fuzz test-sigstore sigstore-servers test-setup ci-setup lint lint-go lint-js cross-compile
 
 build:
 	go build -trimpath -o bin/ ./cmd/browserproof
@@ -64,6 +70,12 @@ test-quick: build
 APP_PACKAGES = $(sort $(dir $(shell grep -rl '^func TestApp' --include='*_test.go' --exclude-dir=.cache .)))
 test-apps: test-setup $(APPS_STAMP) $(AGENTS_STAMP) $(PEERS_STAMP)
 	PATH="$(CURDIR)/.cache/agents/node_modules/.bin:$(CURDIR)/.cache/apps/bin:$$PATH" $(GO_TEST) -tags apps -run '^TestApp' $(APP_PACKAGES)
+
+# CLAIMS is a pattern that picks pages, or PAGE/CLAIM. Without -v, a run that passes would not print its totals.
+CLAIMS := .
+test-components: build $(COMPONENTS_STAMP)
+	bin/browserproof setup --with-deps
+	$(GO_TEST) -v -tags components -run '^TestComponents$$/$(CLAIMS)' ./e2e
 
 # GOFLAGS also reaches the binary that e2e builds. RACE is a pattern that picks tests.
 RACE := .
@@ -102,7 +114,7 @@ ci-setup: test-setup $(APPS_STAMP) $(AGENTS_STAMP) $(PEERS_STAMP) $(LINTER_STAMP
 lint: lint-go lint-js cross-compile
 
 lint-go: $(LINTER_STAMP)
-	go vet -trimpath -tags apps,bench,sigstore ./...
+	go vet -trimpath -tags apps,bench,components,sigstore ./...
 	GOFLAGS=-trimpath .cache/linter/bin/golangci-lint run ./...
 
 lint-js: $(TSC_STAMP)
@@ -135,6 +147,12 @@ $(AGENTS_STAMP): | $(APPS_STAMP)
 $(PEERS_STAMP): | $(APPS_STAMP)
 	rm -rf $(@D)
 	PATH="$(CURDIR)/.cache/apps/bin:$$PATH" $(NPM) --prefix $(@D) $(PEERS)
+	touch $@
+
+# The pages load only files that are already built, so no peer dependency is needed.
+$(COMPONENTS_STAMP):
+	rm -rf $(@D)
+	$(NPM) --legacy-peer-deps --prefix $(@D) $(COMPONENTS)
 	touch $@
 
 # Two of the servers install under the name "posix".
