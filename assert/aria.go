@@ -7,17 +7,24 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"browserproof/internal/leaf/textmatch"
 )
 
 // matchAria reports whether an ARIA snapshot holds the template at any depth,
 // as Playwright's toMatchAriaSnapshot does. If not, difference names the first
 // line of the template that the closest match lacks.
 //
-// It departs from Playwright in three ways. Every property is compared, not
+// It departs from Playwright in four ways. Typographic and typed punctuation
+// match each other. Every property is compared, not
 // only /url. [active] is refused, since a snapshot does not record it. And a
 // snapshot prints no false state, so [expanded=false] also matches an element
 // that cannot be expanded.
 func matchAria(template, snapshot string) (ok bool, difference string, err error) {
+	return today.matchAria(template, snapshot)
+}
+
+func (v rules) matchAria(template, snapshot string) (ok bool, difference string, err error) {
 	want, err := ariaParser{template: true}.parse(template)
 	if err != nil {
 		return false, "", fmt.Errorf("the ARIA template cannot be read: %w", err)
@@ -28,6 +35,9 @@ func matchAria(template, snapshot string) (ok bool, difference string, err error
 	got, err := ariaParser{}.parse(snapshot)
 	if err != nil {
 		return false, "", fmt.Errorf("the page's ARIA snapshot cannot be read: %w", err)
+	}
+	if v != firstRules {
+		want.widenPunctuation()
 	}
 	miss := want.search(got)
 	if miss == nil {
@@ -55,13 +65,38 @@ type ariaNode struct {
 type ariaText struct {
 	literal string
 	pattern *regexp.Regexp
+	// asRead matches both with any look-alikes of their punctuation. It is nil if they have none.
+	asRead *regexp.Regexp
 }
 
 func (t ariaText) matches(text string) bool {
-	if t.pattern != nil && text != "" && t.pattern.MatchString(text) {
-		return true
+	for _, re := range []*regexp.Regexp{t.pattern, t.asRead} {
+		if re != nil && text != "" && re.MatchString(text) {
+			return true
+		}
 	}
 	return t.literal == text && text != "" || t == ariaText{}
+}
+
+// fieldRoles are those whose text in a snapshot is a field's value.
+var fieldRoles = []string{"textbox", "searchbox", "combobox", "spinbutton", "slider"}
+
+// widenPunctuation lets the names and texts of a template match as people read them.
+// Addresses and the values of fields are data, and stay exact.
+func (n *ariaNode) widenPunctuation() {
+	expression := "^" + regexp.QuoteMeta(n.name.literal) + "$"
+	if n.name.pattern != nil {
+		expression += "|" + n.name.pattern.String()
+	}
+	written := textmatch.Pattern{Mode: textmatch.Matches, Text: expression}
+	if read := written.AsRead(); read != written && n.role != "/url" {
+		n.name.asRead, _ = regexp.Compile(read.Text) // One that grew too large is matched as written.
+	}
+	for _, child := range slices.Concat(n.properties, n.children) {
+		if child.role != "text" || !slices.Contains(fieldRoles, n.role) {
+			child.widenPunctuation()
+		}
+	}
 }
 
 // An ariaMiss is where a match failed. Of two, the one that reached the later

@@ -10,7 +10,16 @@ import (
 )
 
 // RulesVersion changes whenever some observation would be judged differently.
-const RulesVersion = 1
+const RulesVersion = 2
+
+// rules is a version of the rules. Evidence is judged by the rules that it was made
+// under, so a rule that has changed is a method, and keeps what it did before.
+type rules int
+
+const (
+	firstRules rules = 1
+	today      rules = RulesVersion
+)
 
 // The kinds of failure.
 const (
@@ -35,8 +44,10 @@ type finding struct {
 }
 
 // Judge returns the result of one assertion, given what was observed for it.
-func Judge(a schema.Assertion, o schema.Observation) schema.Result {
-	f := find(a, o)
+func Judge(a schema.Assertion, o schema.Observation) schema.Result { return today.judge(a, o) }
+
+func (v rules) judge(a schema.Assertion, o schema.Observation) schema.Result {
+	f := v.find(a, o)
 	r := schema.Result{
 		Assertion: a.Source.Written, Line: a.Source.Line, Description: a.Description,
 		Expected: expected(a), Actual: f.actual, Observation: o, Status: schema.StatusFailed,
@@ -50,15 +61,15 @@ func Judge(a schema.Assertion, o schema.Observation) schema.Result {
 		r.Failure, r.Error = different, "but it does hold: "+f.actual
 	default:
 		r.Status, r.Passed = schema.StatusPassed, true
-		if code, message := warningFor(a, o); code != "" {
+		if code, message := v.warningFor(a, o); code != "" {
 			r.Warning = &schema.Warning{Code: code, Message: r.Expected + ": " + message, Line: r.Line}
 		}
 	}
 	return r
 }
 
-func find(a schema.Assertion, o schema.Observation) finding {
-	k, known := kinds[a.Type]
+func (v rules) find(a schema.Assertion, o schema.Observation) finding {
+	k, known := kindsUnder[v][a.Type]
 	switch {
 	case !known:
 		return finding{cannotTell: fmt.Sprintf("this release cannot judge the type %q", a.Type)}
@@ -74,7 +85,24 @@ func find(a schema.Assertion, o schema.Observation) finding {
 	return withDoubt(a, o, f)
 }
 
+// pattern returns an assertion's comparison. Only in a search of the page's text does
+// punctuation match its look-alikes; values, attributes and addresses are data.
 func pattern(a schema.Assertion) textmatch.Pattern {
+	if a.Traits().NeedsText {
+		return today.asRead(a)
+	}
+	return asWritten(a)
+}
+
+// asRead returns an assertion's comparison for text that people read.
+func (v rules) asRead(a schema.Assertion) textmatch.Pattern {
+	if v == firstRules {
+		return asWritten(a)
+	}
+	return asWritten(a).AsRead()
+}
+
+func asWritten(a schema.Assertion) textmatch.Pattern {
 	return textmatch.New(a.Equals, a.Contains, a.Matches, a.IgnoreCase)
 }
 

@@ -1,6 +1,8 @@
 package assert
 
 import (
+	"errors"
+	"fmt"
 	"slices"
 
 	"browserproof/schema"
@@ -8,19 +10,31 @@ import (
 
 // Conclude fills in r's results, warnings and verdict from the observations
 // that r holds for spec. A result whose observation is withheld is kept as it is.
-func Conclude(spec *schema.Spec, r *schema.Report) {
-	r.RulesVersion = RulesVersion
+func Conclude(spec *schema.Spec, r *schema.Report) { today.conclude(spec, r) }
+
+// ConcludeUnder is [Conclude] by the rules of an earlier version, or of this one. For a
+// version that this release does not know, the error wraps [errors.ErrUnsupported].
+func ConcludeUnder(version int, spec *schema.Spec, r *schema.Report) error {
+	if rules(version) < firstRules || rules(version) > today {
+		return fmt.Errorf("%w: this release knows the rules up to version %d, and not version %d", errors.ErrUnsupported, today, version)
+	}
+	rules(version).conclude(spec, r)
+	return nil
+}
+
+func (v rules) conclude(spec *schema.Spec, r *schema.Report) {
+	r.RulesVersion = int(v)
 	r.Warnings = []schema.Warning{}
 	steps := slices.Concat(spec.Setup, spec.Steps)
 	passed := len(r.Steps) == len(steps)
 	for i := range min(len(steps), len(r.Steps)) {
-		passed = concludeStep(steps[i], &r.Steps[i], r) && passed
+		passed = v.concludeStep(steps[i], &r.Steps[i], r) && passed
 	}
-	r.Assertions = judgeAll(spec.Assertions, r.Assertions)
+	r.Assertions = v.judgeAll(spec.Assertions, r.Assertions)
 	passed = passed && len(r.Assertions) > 0 && allPassed(r.Assertions)
 	if passed {
 		r.Warnings = append(r.Warnings, warnings(spec.Assertions, r.Assertions, r.Moments)...)
-		r.Warnings = append(r.Warnings, runWarnings(spec, r)...)
+		r.Warnings = append(r.Warnings, v.runWarnings(spec, r)...)
 	}
 	r.Passed = passed && r.Error == "" && (!r.Strict || len(r.Warnings) == 0)
 	switch {
@@ -35,9 +49,9 @@ func Conclude(spec *schema.Spec, r *schema.Report) {
 
 // concludeStep reports whether a step lets the proof pass. A skipped step does, unless
 // it is a checkpoint. A step that makes a claim in prose never does.
-func concludeStep(step schema.Step, result *schema.StepResult, r *schema.Report) bool {
+func (v rules) concludeStep(step schema.Step, result *schema.StepResult, r *schema.Report) bool {
 	if step.Unchecked != "" {
-		result.Assertions = judgeAll(step.Assertions, nil)
+		result.Assertions = v.judgeAll(step.Assertions, nil)
 		if result.Status == schema.StatusPassed {
 			result.Status = schema.StatusUnchecked
 		}
@@ -46,7 +60,7 @@ func concludeStep(step schema.Step, result *schema.StepResult, r *schema.Report)
 	if !step.Traits().IsCheckpoint {
 		return result.Status == schema.StatusPassed || result.Status == schema.StatusSkipped
 	}
-	result.Assertions = judgeAll(step.Assertions, result.Assertions)
+	result.Assertions = v.judgeAll(step.Assertions, result.Assertions)
 	if !allPassed(result.Assertions) {
 		if result.Status == schema.StatusPassed {
 			result.Status = schema.StatusFailed
@@ -57,16 +71,16 @@ func concludeStep(step schema.Step, result *schema.StepResult, r *schema.Report)
 	return result.Status == schema.StatusPassed
 }
 
-func judgeAll(assertions []schema.Assertion, recorded []schema.Result) []schema.Result {
+func (v rules) judgeAll(assertions []schema.Assertion, recorded []schema.Result) []schema.Result {
 	results := make([]schema.Result, len(assertions))
 	for i, a := range assertions {
 		switch {
 		case i >= len(recorded):
-			results[i] = Judge(a, schema.Observation{Unchecked: "the run did not get this far"})
+			results[i] = v.judge(a, schema.Observation{Unchecked: "the run did not get this far"})
 		case recorded[i].Observation.Withheld:
 			results[i] = recorded[i]
 		default:
-			results[i] = Judge(a, recorded[i].Observation)
+			results[i] = v.judge(a, recorded[i].Observation)
 			results[i].Before = recorded[i].Before
 		}
 	}

@@ -5,23 +5,63 @@ import (
 	"slices"
 	"strings"
 
+	"browserproof/internal/leaf/textmatch"
 	"browserproof/schema"
 )
 
 // selectsRequest reports whether r has the method and the address that a request
 // assertion names.
-func selectsRequest(a schema.Assertion, r schema.Request) bool {
+func (v rules) selectsRequest(a schema.Assertion, r schema.Request) bool {
 	return (a.Method == "" || strings.EqualFold(a.Method, r.Method)) &&
-		slices.ContainsFunc(addressForms(r.URL, ""), func(s string) bool { return strings.Contains(s, a.URL) })
+		slices.ContainsFunc(v.addressForms(r.URL, ""), func(s string) bool { return strings.Contains(s, a.URL) })
 }
 
-func judgeRequest(a schema.Assertion, o schema.Observation) finding {
-	named := filter(o.Requests, func(r schema.Request) bool { return selectsRequest(a, r) })
-	for _, r := range named {
-		if !a.Status.IsSet() || r.Status != 0 && inRange(a.Status, r.Status) {
-			return finding{holds: true, actual: requestOutcome(r)}
-		}
+// onlyInsideNumber reports whether a request's address has the assertion's only as
+// part of a longer number, as /orders/302 has /orders/30.
+func (v rules) onlyInsideNumber(a schema.Assertion, r schema.Request) bool {
+	if v == firstRules || a.URL == "" {
+		return false
 	}
+	matches := matchesIn(textmatch.Pattern{Mode: textmatch.Contains, Text: a.URL}, v.addressForms(r.URL, "")...)
+	return len(matches) > 0 && !slices.ContainsFunc(matches, func(m schema.Match) bool { return !textmatch.InsideNumber(m.Before, *m.Value, m.After) })
+}
+
+// meeting returns the requests that make a request assertion hold.
+func (v rules) meeting(a schema.Assertion, o schema.Observation) []schema.Request {
+	return filter(o.Requests, func(r schema.Request) bool {
+		return v.selectsRequest(a, r) && (!a.Status.IsSet() || r.Status != 0 && inRange(a.Status, r.Status))
+	})
+}
+
+// bestRequest picks, of some requests that meet an assertion, the one that leaves least doubt.
+func (v rules) bestRequest(a schema.Assertion, requests []schema.Request) schema.Request {
+	if whole := filter(requests, func(r schema.Request) bool { return !v.onlyInsideNumber(a, r) }); len(whole) > 0 {
+		requests = whole
+	}
+	return requests[max(0, slices.IndexFunc(requests, func(r schema.Request) bool { return !isRefused(r) }))]
+}
+
+func (v rules) warnRequest(a schema.Assertion, o schema.Observation) (code, message string) {
+	switch r := v.bestRequest(a, v.meeting(a, o)); {
+	case v.onlyInsideNumber(a, r):
+		return "inside-number", "it is only part of a longer number, in " + quote(r.URL)
+	case isRefused(r):
+		return "write-failed", requestOutcome(r)
+	}
+	return "", ""
+}
+
+// judgeRequest lets a match inside a longer number count against "not", as it does in a
+// page's address: the author may have meant every address that begins so.
+func (v rules) judgeRequest(a schema.Assertion, o schema.Observation) finding {
+	if meeting := v.meeting(a, o); len(meeting) > 0 {
+		r := v.bestRequest(a, meeting)
+		if a.Not && v.onlyInsideNumber(a, r) {
+			return finding{holds: true, actual: requestOutcome(r) + ", where it is part of a longer number"}
+		}
+		return finding{holds: true, actual: requestOutcome(r)}
+	}
+	named := filter(o.Requests, func(r schema.Request) bool { return v.selectsRequest(a, r) })
 	if len(named) == 0 {
 		return finding{actual: "no such request", failure: missing, reason: withNearest("the page made no such request", o)}
 	}
@@ -36,13 +76,19 @@ func judgeRequest(a schema.Assertion, o schema.Observation) finding {
 func isUnanswered(r schema.Request) bool { return r.Status == 0 && r.Failure == "" }
 
 func requestOutcome(r schema.Request) string {
-	switch {
-	case r.Status != 0:
-		return fmt.Sprintf("%s %s answered %d", r.Method, r.URL, r.Status)
-	case r.Failure != "":
-		return fmt.Sprintf("%s %s failed: %s", r.Method, r.URL, r.Failure)
+	request := r.Method + " " + r.URL
+	if r.Operation != "" {
+		request += " (" + r.Operation + ")"
 	}
-	return fmt.Sprintf("%s %s has had no answer", r.Method, r.URL)
+	switch {
+	case r.Status != 0 && r.Refusal != "":
+		return fmt.Sprintf("%s answered %d with an error: %s", request, r.Status, r.Refusal)
+	case r.Status != 0:
+		return fmt.Sprintf("%s answered %d", request, r.Status)
+	case r.Failure != "":
+		return request + " failed: " + r.Failure
+	}
+	return request + " has had no answer"
 }
 
 func judgeNoErrors(a schema.Assertion, o schema.Observation) finding {

@@ -2,7 +2,6 @@ package assert
 
 import (
 	"fmt"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,11 +27,11 @@ func warnings(assertions []schema.Assertion, results []schema.Result, moments []
 }
 
 // warningFor returns the warning for one assertion that passed, or "" for none.
-func warningFor(a schema.Assertion, o schema.Observation) (code, message string) {
+func (v rules) warningFor(a schema.Assertion, o schema.Observation) (code, message string) {
 	if code, message = warnFlaw(a, o); code != "" {
 		return code, message
 	}
-	switch warn := kinds[a.Type].warn; {
+	switch warn := kindsUnder[v][a.Type].warn; {
 	case a.Not && o.Interrupted:
 		return "came-and-went", "it held, then for a moment it did not, and then it held again"
 	case a.Not, warn == nil:
@@ -42,20 +41,20 @@ func warningFor(a schema.Assertion, o schema.Observation) (code, message string)
 	}
 }
 
-func warnURL(a schema.Assertion, o schema.Observation) (code, message string) {
-	if onlyInQuery(a, *o.Text) {
+func (v rules) warnURL(a schema.Assertion, o schema.Observation) (code, message string) {
+	if v.onlyInQuery(a, *o.Text) {
 		return "only-in-query", "it matches only an address that is carried in the query, as a sign-in page does"
 	}
-	return warnPartialMatch(a, matchesIn(a, addressForms(*o.Text, a.Part)...))
+	return v.warnPartialMatch(a, matchesIn(pattern(a), v.addressForms(*o.Text, a.Part)...))
 }
 
-func warnTitle(a schema.Assertion, o schema.Observation) (code, message string) {
-	return warnPartialMatch(a, matchesIn(a, *o.Text))
+func (v rules) warnTitle(a schema.Assertion, o schema.Observation) (code, message string) {
+	return v.warnPartialMatch(a, matchesIn(v.asRead(a), *o.Text))
 }
 
-func warnText(a schema.Assertion, o schema.Observation) (code, message string) {
-	o.Matches = filter(occurrences(a, o), isSeen)
-	if code, message = warnPartialMatch(a, o.Matches); code != "" {
+func (v rules) warnText(a schema.Assertion, o schema.Observation) (code, message string) {
+	o.Matches = filter(occurrences(a, v.withOwnMatches(a, o)), isSeen)
+	if code, message = v.warnPartialMatch(a, o.Matches); code != "" {
 		return code, message
 	}
 	return warnBehindModal(a, o)
@@ -72,11 +71,11 @@ func warnDisagreement(meets condition) warningRule {
 	}
 }
 
-// matchesIn returns where an assertion's comparison matches in texts.
-func matchesIn(a schema.Assertion, texts ...string) (matches []schema.Match) {
+// matchesIn returns where a pattern matches in texts.
+func matchesIn(p textmatch.Pattern, texts ...string) (matches []schema.Match) {
 	for _, text := range texts {
 		text = textmatch.Fold(text)
-		for _, at := range pattern(a).Folded().Places(text) {
+		for _, at := range p.Folded().Places(text) {
 			before, after := textmatch.Around(text, at[0], at[1])
 			matches = append(matches, schema.Match{Value: new(text[at[0]:at[1]]), Before: before, After: after})
 		}
@@ -86,14 +85,14 @@ func matchesIn(a schema.Assertion, texts ...string) (matches []schema.Match) {
 
 // warnPartialMatch warns if every match is only part of a longer word or number. It
 // spares regular expressions, whose author chose their bounds.
-func warnPartialMatch(a schema.Assertion, matches []schema.Match) (code, message string) {
+func (v rules) warnPartialMatch(a schema.Assertion, matches []schema.Match) (code, message string) {
 	if a.Contains == nil {
 		return "", ""
 	}
 	for _, m := range slices.Backward(matches) {
 		whole := quote(m.Before + *m.Value + m.After)
 		switch {
-		case textmatch.InsideNumber(m.Before, *m.Value, m.After):
+		case textmatch.InsideNumber(m.Before, *m.Value, m.After), v != firstRules && textmatch.MisreadsSign(m.Before, *m.Value):
 			code, message = "inside-number", "it is only part of a longer number, in "+whole
 		case textmatch.InsideWord(m.Before, *m.Value, m.After):
 			code, message = "inside-word", "it is only part of a longer word, in "+whole
@@ -118,26 +117,26 @@ var destinationParameter = regexp.MustCompile(`(?i)([?&](?:(?:next|continue|goto
 // onlyInQuery reports whether a url assertion holds only because of a destination in
 // the query, as in /login?next=/account. An assertion that names the parameter is
 // taken to mean it.
-func onlyInQuery(a schema.Assertion, address string) bool {
+func (v rules) onlyInQuery(a schema.Assertion, address string) bool {
 	if a.Part != "" || strings.Contains(pattern(a).Text, "=") {
 		return false
 	}
-	return !slices.ContainsFunc(addressForms(destinationParameter.ReplaceAllString(address, "?"), ""), pattern(a).Holds)
+	return !slices.ContainsFunc(v.addressForms(destinationParameter.ReplaceAllString(address, "?"), ""), pattern(a).Holds)
 }
 
 // runWarnings returns the warnings about a run as a whole, once its steps and
 // assertions have all passed.
-func runWarnings(spec *schema.Spec, r *schema.Report) (list []schema.Warning) {
+func (v rules) runWarnings(spec *schema.Spec, r *schema.Report) (list []schema.Warning) {
 	if len(r.Moments) > 0 {
-		list = writeWarnings(spec, r.Moments[0].Writes)
+		list = v.writeWarnings(spec, r.Moments[0].Writes)
 	}
 	if notOurs := r.Browser.Reached == "attached" || r.Browser.Reached == "lent" || r.Browser.Reached == "driven" && r.ClaimFrom == "file"; notOurs && spec.URL != "" {
-		if want, got := addressForms(r.URL, "origin"), addressForms(r.FinalURL, "origin"); want != nil && got != nil && !sameOrigin(want[0], got[0]) {
+		if want, got := v.addressForms(r.URL, "origin"), v.addressForms(r.FinalURL, "origin"); want != nil && got != nil && !sameOrigin(want[0], got[0]) {
 			list = append(list, schema.Warning{Code: "other-origin", Message: fmt.Sprintf("the tab is at %s, and the spec's url at %s", got[0], want[0])})
 		}
 	}
 	for i, result := range r.Assertions {
-		if result.Before == nil || !result.Observation.Withheld && !Judge(spec.Assertions[i], *result.Before).Passed {
+		if result.Before == nil || !result.Observation.Withheld && !v.judge(spec.Assertions[i], *result.Before).Passed {
 			return list
 		}
 	}
@@ -152,43 +151,4 @@ var defaultPort = regexp.MustCompile(`^(http://.*):80$|^(https://.*):443$`)
 
 func sameOrigin(a, b string) bool {
 	return strings.EqualFold(defaultPort.ReplaceAllString(a, "$1$2"), defaultPort.ReplaceAllString(b, "$1$2"))
-}
-
-// writeWarnings warns of requests that should have changed data, and that failed or
-// got no answer.
-func writeWarnings(spec *schema.Spec, writes []schema.Request) (list []schema.Warning) {
-	assertions := slices.Clone(spec.Assertions)
-	for _, step := range slices.Concat(spec.Setup, spec.Steps) {
-		assertions = append(assertions, step.Assertions...)
-	}
-	for i, w := range writes {
-		expectedBySpec := slices.ContainsFunc(assertions, func(a schema.Assertion) bool {
-			expects := kinds[a.Type].expectsAnswer
-			return expects != nil && !a.Not && expects(a, w)
-		})
-		succeededLater := slices.ContainsFunc(writes[i+1:], func(later schema.Request) bool {
-			return later.Method == w.Method && samePath(later.URL, w.URL) && later.Status > 0 && later.Status < 400
-		})
-		switch {
-		case isUnanswered(w):
-			list = append(list, schema.Warning{Code: "write-unanswered", Message: requestOutcome(w)})
-		case (w.Status >= 400 || w.Status == 0) && !expectedBySpec && !succeededLater:
-			list = append(list, schema.Warning{Code: "write-failed", Message: requestOutcome(w) + `; add a "request" assertion if that is expected`})
-		}
-	}
-	return slices.Compact(list)
-}
-
-func statusExpects(a schema.Assertion, r schema.Request) bool { return inRange(a.Range, r.Status) }
-
-// requestExpects cannot compare an address that holds a secret, since the secret
-// has been removed from the recorded request. It then goes by the status alone.
-func requestExpects(a schema.Assertion, r schema.Request) bool {
-	return a.Status.IsSet() && (a.Source.Secret || selectsRequest(a, r)) && inRange(a.Status, r.Status)
-}
-
-func samePath(a, b string) bool {
-	first, errA := url.Parse(a)
-	second, errB := url.Parse(b)
-	return errA == nil && errB == nil && first.Host == second.Host && first.Path == second.Path
 }

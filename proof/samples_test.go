@@ -53,7 +53,7 @@ func TestKeptProofsVerifyAsTheyDid(t *testing.T) {
 	for _, c := range cases {
 		options := VerifyOptions{Trust: []*PublicKey{must(LoadPublicKey("testdata/" + c.Trust))}, Strict: c.Strict}
 		got := must(Verify("testdata/"+c.Proof, options))
-		if diff := cmp.Diff(c.Want, *got, cmpopts.IgnoreUnexported(c.Want), cmpopts.IgnoreFields(c.Want, "Report", "Summary")); diff != "" {
+		if diff := cmp.Diff(c.Want, *got, cmpopts.IgnoreUnexported(c.Want), cmpopts.IgnoreFields(c.Want, "Report", "Summary", "Custody")); diff != "" {
 			t.Errorf("%s with %s, strict %t (-then +now):\n%s", c.Proof, c.Trust, c.Strict, diff)
 		}
 	}

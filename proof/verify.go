@@ -9,7 +9,7 @@ import (
 // Verify checks a proof offline. The path is its folder, the report or bundle in
 // that folder, or a zip. Evidence that is not authentic is a result, not an error: an
 // error means that there was nothing to check, or no way to check it. For a
-// format newer than this release, the error wraps [errors.ErrUnsupported].
+// format or rules newer than this release, the error wraps [errors.ErrUnsupported].
 func Verify(path string, options VerifyOptions) (*Verification, error) {
 	return check.Verify(path, options)
 }
@@ -33,5 +33,8 @@ type Problem = layout.Problem
 // Attested is what trusted third parties say of a signature.
 type Attested = sign.Attested
 
-// A Judgement is what this release's rules make of the recorded observations.
+// Custody says how a proof was made: who held the browser, and which steps were skipped.
+type Custody = check.Custody
+
+// A Judgement is what the recorded observations come to, by the rules that the evidence was made under.
 type Judgement = check.Judgement

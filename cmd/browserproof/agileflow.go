@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"browserproof/internal/app/agileflow"
+	"browserproof/internal/app/evidence"
 	"browserproof/internal/leaf/plain"
 	"browserproof/internal/run/fault"
 	"browserproof/internal/show/console"
@@ -78,7 +79,8 @@ func (f *proofFlags) loadScenarios(cmd *cobra.Command, args []string, s *suiteFl
 
 // finishScenarios reports a run and updates its stories. An interrupted run says nothing about them, so it leaves them alone.
 func (f *proofFlags) finishScenarios(cmd *cobra.Command, out io.Writer, s *agileflow.Summary) error {
-	err := f.gate.Report(out, s.AsSuite(), s.Dir)
+	summary := s.AsSuite()
+	err := errors.Join(f.gate.Report(out, summary, s.Dir), evidence.CheckProofsKept(summary, !f.sign.NoSign))
 	fmt.Fprintf(out, "%d of %d validated, %d with a warning, %d failed, %d not run\n", s.Validated, s.Total, s.Warnings, s.Failed, s.NotRun)
 	if cmd.Context().Err() != nil {
 		err = errors.Join(err, errors.New("interrupted"))

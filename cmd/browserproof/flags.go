@@ -44,7 +44,7 @@ func checkTab(cmd *cobra.Command, tab proving.Tab) error {
 
 func registerGate(cmd *cobra.Command, gate *ci.Gate) {
 	cmd.Flags().StringVar(&gate.JUnit, "junit", "", "also write the results to this JUnit XML `FILE`")
-	cmd.Flags().BoolVar(&gate.ReportOnly, "report-only", false, "exit 0 whatever the verdicts")
+	cmd.Flags().BoolVar(&gate.ReportOnly, "report-only", false, "exit 0 whatever the verdicts, as long as the evidence is written")
 }
 
 func registerSigning(cmd *cobra.Command, o *signing.Options) {

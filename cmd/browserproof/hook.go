@@ -14,6 +14,7 @@ import (
 
 	"browserproof/internal/app/agent"
 	"browserproof/internal/app/evidence"
+	"browserproof/internal/leaf/plain"
 	"browserproof/internal/run/fault"
 	"browserproof/internal/run/proving"
 	"browserproof/schema"
@@ -123,7 +124,7 @@ func answerBroken(cmd *cobra.Command, cause error) error {
 }
 
 func writeAnswer(cmd *cobra.Command, answer agent.Answer) error {
-	encoder := json.NewEncoder(cmd.OutOrStdout())
+	encoder := json.NewEncoder(plain.JSON(cmd.OutOrStdout()))
 	encoder.SetEscapeHTML(false)
 	return fault.CannotCheck.Wrap(encoder.Encode(answer))
 }

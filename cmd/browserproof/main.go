@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -46,7 +47,19 @@ func printNotice(w io.Writer, text string) { fmt.Fprintln(w, "browserproof:", pl
 func printJSON(cmd *cobra.Command, value any) error {
 	encoder := json.NewEncoder(plain.JSON(cmd.OutOrStdout()))
 	encoder.SetIndent("", "  ")
-	return encoder.Encode(value)
+	return unlessReaderLeft(encoder.Encode(value))
+}
+
+// outliveReader keeps the process alive when whoever reads its output leaves, as head does,
+// so that the evidence is finished. Ignoring the signal would pass that on to an agent's command.
+func outliveReader() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
+
+// unlessReaderLeft drops the error of printing to a closed pipe, which must not replace the verdict's exit code.
+func unlessReaderLeft(err error) error {
+	if errors.Is(err, syscall.EPIPE) {
+		return nil
+	}
+	return err
 }
 
 func rootCommand() *cobra.Command {

@@ -42,11 +42,12 @@ checked or a shard is missing, repeated or of another run, 4 a shard is not auth
 			if sign.Key != "" && len(trust.Keys) == 0 && trust.Identity == "" {
 				options.Trust = append(options.Trust, signer.PublicKey())
 			}
+			outliveReader()
 			summary, err := suite.Merge(cmd.Context(), paths, out, options, signer)
 			if err != nil {
 				return err
 			}
-			return finishSuite(cmd, gate, summary, out, "", asJSON)
+			return (&proofFlags{sign: sign, gate: gate, asJSON: asJSON}).finishSuite(cmd, summary, out)
 		},
 	}
 	registerSigning(cmd, &sign)

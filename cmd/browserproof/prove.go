@@ -77,6 +77,7 @@ func (f *proofFlags) load(cmd *cobra.Command, path string) (*schema.Spec, error)
 // begin checks the flags and loads the key. Only then does it remove what an
 // earlier run left outside the evidence folder.
 func (f *proofFlags) begin(cmd *cobra.Command) (o proving.Options, err error) {
+	outliveReader()
 	o = f.options
 	if err := o.Check(f.source); err != nil {
 		return o, err
@@ -115,11 +116,15 @@ func (f *proofFlags) prove(cmd *cobra.Command, spec *schema.Spec) (runner.Outcom
 // finishProof reports one proof, and returns the error that the command ends with.
 func (f *proofFlags) finishProof(cmd *cobra.Command, spec *schema.Spec, outcome runner.Outcome) error {
 	var annotations bytes.Buffer
-	err := f.gate.Report(&annotations, suite.SummaryOf(spec, outcome), outcome.Dir)
+	summary := suite.SummaryOf(spec, outcome)
+	err := f.gate.Report(&annotations, summary, outcome.Dir)
+	if f.gate.ReportOnly {
+		err = errors.Join(err, evidence.CheckProofsKept(summary, !f.sign.NoSign))
+	}
 	if f.zip != "" && outcome.Dir != "" {
 		err = errors.Join(err, evidence.Pack(outcome.Dir, f.zip))
 	}
-	if err = errors.Join(err, f.show(cmd, outcome, annotations.String())); err != nil {
+	if err = errors.Join(err, unlessReaderLeft(f.show(cmd, outcome, annotations.String()))); err != nil {
 		return fault.CannotCheck.Wrap(err)
 	}
 	// The cause is repeated on standard error, for whoever reads only that.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"browserproof/internal/app/ci"
 	"browserproof/internal/app/evidence"
 	"browserproof/internal/app/suite"
 	"browserproof/internal/leaf/limits"
@@ -100,16 +99,19 @@ func (f *proofFlags) proveSuite(cmd *cobra.Command, args []string, s *suiteFlags
 	if err != nil {
 		return fault.CannotCheck.Wrap(err)
 	}
-	return finishSuite(cmd, f.gate, summary, o.Out, f.zip, f.asJSON)
+	return f.finishSuite(cmd, summary, o.Out)
 }
 
-// finishSuite reports a suite, and returns the error that the command ends with. zip may be "".
-func finishSuite(cmd *cobra.Command, gate ci.Gate, summary *schema.Summary, dir, zip string, asJSON bool) error {
-	err := gate.Report(textOutput(cmd, asJSON), summary, dir)
-	if zip != "" {
-		err = errors.Join(err, evidence.Pack(dir, zip))
+// finishSuite reports a suite, and returns the error that the command ends with.
+func (f *proofFlags) finishSuite(cmd *cobra.Command, summary *schema.Summary, dir string) error {
+	err := f.gate.Report(textOutput(cmd, f.asJSON), summary, dir)
+	if f.gate.ReportOnly {
+		err = errors.Join(err, evidence.CheckSuiteKept(summary, dir, !f.sign.NoSign))
 	}
-	if asJSON {
+	if f.zip != "" {
+		err = errors.Join(err, evidence.Pack(dir, f.zip))
+	}
+	if f.asJSON {
 		err = errors.Join(err, printJSON(cmd, summary))
 	} else {
 		console.PrintSummary(cmd.OutOrStdout(), summary, dir)
@@ -117,7 +119,7 @@ func finishSuite(cmd *cobra.Command, gate ci.Gate, summary *schema.Summary, dir,
 	if err != nil {
 		return fault.CannotCheck.Wrap(err)
 	}
-	return gate.Exit(cmd.Context(), summary.Verdict, nil)
+	return f.gate.Exit(cmd.Context(), summary.Verdict, nil)
 }
 
 // textOutput is standard output, unless --json has taken that.

@@ -22,11 +22,13 @@ func verifyCommand() *cobra.Command {
 		Short: "Check that a proof is unchanged, who signed it and whether it passed",
 		Long: `Verify checks an evidence folder or zip offline, with no browser: that someone
 you trust signed it, and that every file is there and unchanged. It then works
-each verdict out again from the recorded observations.
+each verdict out again from the recorded observations, by the rules that the proof
+was made under.
 
 Without --trust or --identity, only your own default key is trusted. Use --spec,
 --origin, --nonce, --commit and --max-age to keep an old proof, or one of another
-claim or site, from standing in.
+claim or site, from standing in, and --own-steps to refuse one in which an agent
+or another program had the browser.
 
 Exit codes: 0 authentic and passed, 1 authentic but not a pass, 2 bad usage,
 3 made by a newer release, 4 changed, incomplete, unsigned, not trusted, or not
@@ -90,6 +92,7 @@ func (f *requireFlags) register(cmd *cobra.Command) {
 	flags.StringArrayVar(&f.Origins, "origin", nil, "require the page to have ended, and been judged, on this `ORIGIN` (repeatable)")
 	flags.StringVar(&f.Nonce, "nonce", "", "require the `TEXT` that was given to run --nonce")
 	flags.StringVar(&f.Commit, "commit", "", "require this commit's `HASH`, of 7 digits or more")
+	flags.BoolVar(&f.OwnSteps, "own-steps", false, "require that browserproof did every step itself, and no agent had the browser")
 	flags.StringVar(&f.maxAge, "max-age", "", "require a proof no older than this `AGE`, such as 30m, 12h or 7d")
 }
 

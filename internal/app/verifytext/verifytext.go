@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -55,7 +56,8 @@ func Print(w io.Writer, path string, v *proof.Verification) error {
 func proofLines(v *proof.Verification) []string {
 	r := v.Report
 	lines := append(openingLines(v, cmp.Or(r.FinalURL, r.URL), r.FinishedAt), "  "+recordedVerdict(r))
-	lines = append(lines, judgementLines(v.Judgement, r.RulesVersion)...)
+	lines = append(lines, judgementLines(v.Judgement)...)
+	lines = append(lines, custodyLines(v.Custody)...)
 	for _, met := range v.Met {
 		lines = append(lines, "  ✓ "+met)
 	}
@@ -76,7 +78,8 @@ func proofLines(v *proof.Verification) []string {
 func suiteLines(v *proof.Verification) []string {
 	s := v.Summary
 	lines := openingLines(v, phrase.Totals(s.Totals), s.FinishedAt)
-	lines = append(lines, judgementLines(v.Judgement, assert.RulesVersion)...)
+	lines = append(lines, judgementLines(v.Judgement)...)
+	lines = append(lines, custodyLines(v.Custody)...)
 	if s.Shard != nil {
 		lines = append(lines, fmt.Sprintf("  ! this is only shard %d of %d; merge joins them", s.Shard.Index, s.Shard.Total))
 	}
@@ -96,18 +99,48 @@ func problemLines(message string) []string {
 	return strings.Split("  ✗ "+strings.ReplaceAll(message, "\n", "\n      "), "\n")
 }
 
-func judgementLines(j *proof.Judgement, recordedRules int) (lines []string) {
+func judgementLines(j *proof.Judgement) (lines []string) {
 	switch {
 	case len(j.Differences) > 0:
-		lines = problemLines(fmt.Sprintf("this release's rules (version %d) judge the evidence differently than the signer's (version %d)\n%s",
-			assert.RulesVersion, recordedRules, strings.Join(j.Differences, "\n")))
+		lines = problemLines("the rules that it was made under judge the evidence differently than its report does\n" + strings.Join(j.Differences, "\n"))
 	case j.Rejudged > 0:
 		lines = []string{fmt.Sprintf("  ✓ worked out again from the observations, with the same outcome: %d of %d results", j.Rejudged, j.Rejudged+j.Withheld)}
 	}
 	if j.Withheld > 0 {
 		lines = append(lines, fmt.Sprintf("    the signer's word, since a secret was withheld: %d of %d results", j.Withheld, j.Rejudged+j.Withheld))
 	}
+	if len(j.Today) > 0 {
+		lines = append(lines, fmt.Sprintf("    today's rules (version %d) would judge it differently; a new run would settle it", assert.RulesVersion))
+	}
+	for _, difference := range j.Today {
+		lines = append(lines, "      "+difference)
+	}
 	return lines
+}
+
+// custodyLines say who held the browser, what browserproof did not do itself, and which versions were at work.
+func custodyLines(c *proof.Custody) (lines []string) {
+	for _, reached := range c.Reached {
+		lines = append(lines, "    browser: "+cmp.Or(phrase.Holder(schema.Browser{Reached: reached}), "the proof does not say who held it"))
+	}
+	if c.SkippedSteps > 0 {
+		lines = append(lines, fmt.Sprintf("    steps: %d of %d were skipped, so nothing shows that they were done", c.SkippedSteps, c.Steps))
+	}
+	if c.AgentClaims > 0 {
+		lines = append(lines, "    checks: chosen by the agent itself")
+	}
+	if len(c.RulesVersions) > 0 {
+		lines = append(lines, fmt.Sprintf("    versions: rules %s, observer %s", versions(c.RulesVersions), versions(c.ObserverVersions)))
+	}
+	return lines
+}
+
+func versions(list []int) string {
+	words := make([]string, len(list))
+	for i, version := range list {
+		words[i] = strconv.Itoa(version)
+	}
+	return strings.Join(words, " and ")
 }
 
 func recordedVerdict(r *schema.Report) string {

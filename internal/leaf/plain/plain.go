@@ -44,7 +44,7 @@ func visible(s string) string {
 		switch {
 		case r == '\n':
 			b.WriteString(`\n`)
-		case unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control):
+		case isControl(r):
 			fmt.Fprintf(&b, `\u%04x`, r)
 		default:
 			b.WriteRune(r)
@@ -53,15 +53,28 @@ func visible(s string) string {
 	return b.String()
 }
 
-// JSON returns a writer that spells JSON so that no CI system obeys it, and keeps
-// its values. Each write must be a whole value, as a json.Encoder's are.
+func isControl(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control)
+}
+
+// JSON returns a writer that spells JSON so that no terminal or CI system obeys it,
+// and keeps its values. Each write must be a whole value, as a json.Encoder's are.
 func JSON(w io.Writer) io.Writer { return jsonWriter{w} }
 
 type jsonWriter struct{ io.Writer }
 
 func (w jsonWriter) Write(data []byte) (int, error) {
 	// A "#" can stand only inside a string, and no line of JSON starts with "::".
-	if _, err := w.Writer.Write(ciCommand.ReplaceAll(data, []byte(`$1\u005b`))); err != nil {
+	var b strings.Builder
+	for _, r := range ciCommand.ReplaceAllString(string(data), `$1\u005b`) {
+		// The encoder has escaped the controls below a space within strings, so those that remain are layout.
+		if r > ' ' && isControl(r) {
+			fmt.Fprintf(&b, `\u%04x`, r)
+		} else {
+			b.WriteRune(r)
+		}
+	}
+	if _, err := io.WriteString(w.Writer, b.String()); err != nil {
 		return 0, err
 	}
 	return len(data), nil

@@ -83,12 +83,14 @@ func (p Pattern) expression() string {
 }
 
 // compileForPage compiles p for a text that has a line break between blocks: a
-// space in p also matches one, and ^ and $ are the ends of a block.
+// space in p also matches one, and ^ and $ are the ends of a block. Punctuation
+// matches as in [Pattern.AsRead].
 func (p Pattern) compileForPage() (*regexp.Regexp, error) {
 	tree, err := syntax.Parse("(?m)"+p.expression(), syntax.Perl)
 	if err != nil {
 		return nil, err
 	}
+	widenPunctuation(tree)
 	widenSpaces(tree)
 	return regexp.Compile(tree.String())
 }

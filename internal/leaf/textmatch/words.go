@@ -19,6 +19,19 @@ func InsideNumber(before, text, after string) bool {
 	return unicode.IsDigit(first) && numberBeganThen.MatchString(before) || unicode.IsDigit(last) && numberGoesOn.MatchString(after)
 }
 
+var (
+	signBefore    = regexp.MustCompile(`(^|[\s(\p{Sc}])[` + minusSigns + `]$`)
+	signedNumber  = regexp.MustCompile(`^[` + minusSigns + `]\p{Nd}`)
+	endsWithDigit = regexp.MustCompile(`\p{Nd}$`)
+)
+
+// MisreadsSign reports whether text leaves out a dash that is its number's minus sign, as
+// 5 does in –5, or takes the dash of a range for one, as -5 does in 3–5.
+func MisreadsSign(before, text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsDigit(first) && signBefore.MatchString(before) || signedNumber.MatchString(text) && endsWithDigit.MatchString(before)
+}
+
 // InsideWord reports whether text begins or ends in the middle of a word.
 func InsideWord(before, text, after string) bool {
 	return runsOn(before, text) || runsOn(text, after)

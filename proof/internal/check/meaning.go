@@ -11,9 +11,13 @@ import (
 	"browserproof/schema"
 )
 
-// A comparison lists the places where two specs differ. wildcards are the places that
-// match only because a secret was removed from the recorded spec.
-type comparison struct{ differences, wildcards []string }
+// A comparison lists the places where two specs differ. withholdsClaim is true
+// if one of the differences is a wildcard.
+type comparison struct {
+	differences    []string
+	wildcards      []wildcard
+	withholdsClaim bool
+}
 
 func compareClaims(recorded, wanted *schema.Spec) (*comparison, error) {
 	first, errFirst := plainData(recorded)
@@ -56,7 +60,7 @@ func (c *comparison) values(place string, recorded, wanted any) {
 	case string:
 		if wanted, ok := wanted.(string); ok && matchesRedacted(recorded, wanted) {
 			if strings.Contains(recorded, withheldInSpec) {
-				c.wildcards = append(c.wildcards, place)
+				c.wildcards = append(c.wildcards, wildcard{place, recorded, wanted})
 			}
 			return
 		}
@@ -95,6 +99,9 @@ func (c *comparison) summary() string {
 	text := strings.Join(c.differences[:min(shown, len(c.differences))], "; ")
 	if more := len(c.differences) - shown; more > 0 {
 		text += fmt.Sprintf("; and %d more", more)
+	}
+	if c.withholdsClaim {
+		text += "\na withheld value may have been anything; if it is a secret, write it as ${secret:NAME} and make the proof again"
 	}
 	return text
 }

@@ -2,6 +2,7 @@ package check
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -11,7 +12,7 @@ import (
 	"browserproof/schema"
 )
 
-// A Judgement is what this release's rules make of the recorded observations.
+// A Judgement is what the recorded observations come to, by the rules that the evidence was made under.
 type Judgement struct {
 	// Rejudged counts the results that were worked out again, checkpoints
 	// included. Withheld counts those that rest on a secret, and are the signer's word.
@@ -19,25 +20,58 @@ type Judgement struct {
 	Withheld int `json:"withheld"`
 	// Differences say where the rules disagree with the report. With any, the proof does not pass.
 	Differences []string `json:"differences"`
-	// Warnings are the report's, and then those of kinds that only the rules of today give.
+	// Warnings are the report's, and then those of other kinds that verifying it gave.
 	Warnings []schema.Warning `json:"warnings"`
+	// Today says what this release's rules would judge differently, if the evidence
+	// was made under earlier ones. It does not keep the proof from passing.
+	Today []string `json:"today,omitempty"`
 }
 
-// rejudge works out the verdict again from the recorded observations. It judges a
-// second copy of the report, decoded from content, because judging overwrites results.
+// rulesOf returns the version of the rules that a report was made under. One that names none has the first.
+func rulesOf(report *schema.Report) int { return max(report.RulesVersion, 1) }
+
+// checkRules refuses evidence of later rules. They may rest on observations that this
+// release cannot read, so that its own rules would pass what those do not.
+func checkRules(report *schema.Report) error {
+	if report.RulesVersion <= assert.RulesVersion {
+		return nil
+	}
+	return fmt.Errorf("%w: the proof was judged by rules of version %d, and this release knows them up to version %d\nverify it with a newer browserproof",
+		errors.ErrUnsupported, report.RulesVersion, assert.RulesVersion)
+}
+
+// rejudge works out the verdict again by the report's own rules, and notes where today's differ.
 func rejudge(recorded *schema.Report, content []byte, folder fs.FS, signed layout.Digests) *Judgement {
+	j := rejudgeUnder(rulesOf(recorded), recorded, content, folder, signed)
+	if rulesOf(recorded) == assert.RulesVersion || len(j.Differences) > 0 {
+		return j
+	}
+	now := rejudgeUnder(assert.RulesVersion, recorded, content, folder, signed)
+	j.Today = append(j.Today, now.Differences...)
+	for _, warning := range now.Warnings {
+		if !hasCode(j.Warnings, warning.Code) {
+			j.Today = append(j.Today, fmt.Sprintf("there is now a warning %s: %s", warning.Code, warning.Message))
+		}
+	}
+	return j
+}
+
+// rejudgeUnder judges a second copy of the report, decoded from content, because judging overwrites results.
+func rejudgeUnder(rules int, recorded *schema.Report, content []byte, folder fs.FS, signed layout.Digests) *Judgement {
 	j := &Judgement{Differences: []string{}, Warnings: append([]schema.Warning{}, recorded.Warnings...)}
 	var again schema.Report
 	claim, err := recorded.Claim()
 	if err == nil {
 		err = json.Unmarshal(content, &again)
 	}
+	if err == nil {
+		recompare(claim, &again, folder, signed)
+		err = assert.ConcludeUnder(rules, claim, &again)
+	}
 	if err != nil {
 		j.Differences = append(j.Differences, "the recorded spec is refused: "+err.Error())
 		return j
 	}
-	recompare(claim, &again, folder, signed)
-	assert.Conclude(claim, &again)
 	for i, step := range recorded.Steps {
 		j.compare(step.Assertions, again.Steps[i].Assertions)
 	}
@@ -46,11 +80,15 @@ func rejudge(recorded *schema.Report, content []byte, folder fs.FS, signed layou
 		j.Differences = append(j.Differences, fmt.Sprintf("the verdict was %q, and is now %q", recorded.Verdict, again.Verdict))
 	}
 	for _, warning := range again.Warnings {
-		if !slices.ContainsFunc(recorded.Warnings, func(w schema.Warning) bool { return w.Code == warning.Code }) {
+		if !hasCode(recorded.Warnings, warning.Code) {
 			j.Warnings = append(j.Warnings, warning)
 		}
 	}
 	return j
+}
+
+func hasCode(warnings []schema.Warning, code string) bool {
+	return slices.ContainsFunc(warnings, func(w schema.Warning) bool { return w.Code == code })
 }
 
 // compare looks at statuses alone, since the wording of a result may change between releases.

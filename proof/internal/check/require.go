@@ -31,6 +31,9 @@ type Requirements struct {
 	Commit string
 	// MaxAge counts from the end of the run, or from its timestamp if that is earlier.
 	MaxAge time.Duration
+	// OwnSteps requires that browserproof opened the page and did every step itself,
+	// and that no agent or other program had the tab.
+	OwnSteps bool
 }
 
 var (
@@ -92,6 +95,9 @@ func (v *Verification) require(r Requirements, report *schema.Report) error {
 	}
 	if r.Commit != "" {
 		v.requireValue("commit", r.Commit, report.Commit, strings.HasPrefix(strings.ToLower(report.Commit), strings.ToLower(r.Commit)))
+	}
+	if r.OwnSteps {
+		v.requireOwnSteps(report)
 	}
 	if r.MaxAge > 0 {
 		v.requireAge(r.MaxAge, report.FinishedAt)

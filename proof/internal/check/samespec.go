@@ -59,8 +59,8 @@ func (in *specInputs) lookUp(name string) (string, bool) {
 	return recorded, isRecorded
 }
 
-func sortedUnique(names []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(names)))
+func sortedUnique[T cmp.Ordered](list []T) []T {
+	return slices.Compact(slices.Sorted(slices.Values(list)))
 }
 
 // requireSpec checks that the recorded spec means the same as the required one. Its
@@ -89,6 +89,7 @@ func (v *Verification) requireSpec(r Requirements, report *schema.Report) error 
 	if err != nil {
 		return err
 	}
+	v.cautions = c.weighWildcards(recorded, report)
 	if c.differences = append(c.differences, changedBaselines(r.Spec, wanted, report)...); len(c.differences) > 0 {
 		v.fail("wrong-spec", "", differs+c.summary()+in.hints(r.BaseURL))
 		return nil
@@ -100,8 +101,8 @@ func (v *Verification) requireSpec(r Requirements, report *schema.Report) error 
 	for _, name := range sortedUnique(in.taken) {
 		v.Assumed = append(v.Assumed, fmt.Sprintf("%s=%q was taken from the proof, since it is not set here", name, report.Inputs.Env[name]))
 	}
-	for _, place := range c.wildcards {
-		v.Assumed = append(v.Assumed, "the proof withholds a secret in "+place+", so any text fits there")
+	for _, w := range c.wildcards {
+		v.Assumed = append(v.Assumed, "the proof withholds a secret in "+w.place+", so any text fits there")
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ type Verification struct {
 	// trusted and as required: exactly when there are no Problems.
 	Authentic bool `json:"authentic"`
 	// Passed is true if the evidence is authentic and shows a pass, both as
-	// recorded and by the rules of this release.
+	// recorded and when it is judged again.
 	Passed   bool             `json:"passed"`
 	Problems []layout.Problem `json:"problems"`
 	// Signer is the fingerprint of the trusted key whose signature holds, if one does.
@@ -52,9 +52,13 @@ type Verification struct {
 	Judgement *Judgement      `json:"judgement,omitempty"`
 	Report    *schema.Report  `json:"report,omitempty"`
 	Summary   *schema.Summary `json:"summary,omitempty"`
+	// Custody says how authentic evidence was made.
+	Custody *Custody `json:"custody,omitempty"`
 
 	path   string
 	signed layout.Digests
+	// cautions are the warnings that comparing the claim gave.
+	cautions []schema.Warning
 }
 
 // Verify checks the evidence in a folder or a zip. Evidence that is not authentic is a
@@ -106,11 +110,15 @@ func VerifyFS(folder fs.FS, options VerifyOptions) (*Verification, error) {
 	if err == nil && len(v.Problems) == 0 {
 		err = v.require(options.Require, report)
 	}
+	if err == nil && len(v.Problems) == 0 {
+		err = checkRules(report)
+	}
 	if err != nil {
 		return nil, err
 	}
 	if len(v.Problems) == 0 {
 		v.Authentic, v.Report, v.Judgement = true, report, rejudge(report, content, folder, signed.Files)
+		v.Custody, v.Judgement.Warnings = custodyOf(report), append(v.Judgement.Warnings, v.cautions...)
 		warned := len(v.Judgement.Warnings) > 0 || len(v.Unsigned) > 0
 		v.Passed = report.Passed && len(v.Judgement.Differences) == 0 && (!options.Strict || !warned)
 	}

@@ -34,6 +34,7 @@ func (v *Verification) verifySuite(folder fs.FS, signed sign.Statement, options 
 	}
 	v.listUnlistedProofs(folder, dirs)
 	judgement, passed := &Judgement{Differences: []string{}, Warnings: []schema.Warning{}}, summary.Passed
+	custody := &Custody{}
 	for _, entry := range summary.Specs {
 		for i, attempt := range entry.Attempts {
 			member, err := v.verifyAttempt(folder, attempt, options)
@@ -43,15 +44,17 @@ func (v *Verification) verifySuite(folder fs.FS, signed sign.Statement, options 
 			if member != nil && i == len(entry.Attempts)-1 {
 				passed = passed && member.Passed
 				judgement.add(entry.File, member.Judgement)
+				custody.add(member.Custody)
 			}
 		}
 	}
 	// A shard may hold no proofs. The requirements are then checked against the summary.
 	if len(dirs) == 0 {
+		options.Require.OwnSteps = false
 		err = v.require(options.Require, &schema.Report{Commit: summary.Commit, Nonce: summary.Nonce, FinishedAt: summary.FinishedAt})
 	}
 	if slices.Sort(v.Files); len(v.Problems) == 0 {
-		v.Authentic, v.Summary, v.Judgement = true, summary, judgement
+		v.Authentic, v.Summary, v.Judgement, v.Custody = true, summary, judgement, custody
 		whole := len(summary.Specs) == summary.Plan.Specs
 		v.Passed = passed && len(summary.Specs) > 0 && (!options.Strict || whole && len(v.Unsigned) == 0)
 	}
@@ -62,6 +65,9 @@ func (j *Judgement) add(file string, other *Judgement) {
 	j.Rejudged, j.Withheld = j.Rejudged+other.Rejudged, j.Withheld+other.Withheld
 	for _, difference := range other.Differences {
 		j.Differences = append(j.Differences, file+": "+difference)
+	}
+	for _, difference := range other.Today {
+		j.Today = append(j.Today, file+": "+difference)
 	}
 	for _, warning := range other.Warnings {
 		warning.Message = file + ": " + warning.Message
