@@ -117,3 +117,27 @@ func TestKeptKeySignsAsItDid(t *testing.T) {
 		}
 	}
 }
+
+func TestProofsOfTheFirstRulesAreJudgedByThem(t *testing.T) {
+	t.Chdir("testdata/rules1")
+	options := VerifyOptions{Trust: []*PublicKey{must(LoadPublicKey("../compatible/key.pub"))}, Strict: true}
+	for name, today := range map[string][]string{
+		"results":  {`"/files/a/b" was recorded as passed, and is now failed`, `"couldn't" was recorded as passed`, "ARIA snapshot was recorded as passed"},
+		"warnings": {`inside-number: text "5"`, "inside-number: request DELETE", "write-failed: POST"},
+	} {
+		options.Require = Requirements{Spec: name + ".yaml", OwnSteps: true}
+		v := must(Verify(name+".zip", options))
+		if !v.Passed || len(v.Judgement.Warnings) > 0 {
+			t.Fatalf("%s: got %+v, %+v", name, v.Problems, v.Judgement)
+		}
+		for _, want := range today {
+			if !strings.Contains(strings.Join(v.Judgement.Today, "\n"), want) {
+				t.Errorf("%s: %q is not in %q", name, want, v.Judgement.Today)
+			}
+		}
+	}
+	options.Require = Requirements{Spec: "open.yaml"}
+	if v := must(Verify("withheld.zip", options)); v.Authentic || v.Problems[0].Code != "wrong-spec" {
+		t.Errorf("a withheld text proves an open claim: %+v", v)
+	}
+}

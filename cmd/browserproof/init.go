@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"browserproof/internal/app/draft"
+	"browserproof/internal/leaf/plain"
 	"browserproof/internal/run/fault"
 	"browserproof/internal/run/proving"
 )
@@ -58,7 +59,7 @@ func saveDraft(cmd *cobra.Command, d *draft.Draft, out string) error {
 		cmd.PrintErrln("Note:", note)
 	}
 	if out == "" {
-		_, err = cmd.OutOrStdout().Write(data)
+		_, err = plain.JSON(cmd.OutOrStdout()).Write(data)
 	} else if err = draft.WriteNewFile(out, data); err == nil {
 		cmd.PrintErrf("Drafted %q. Edit it, then prove it with browserproof run.\n", out)
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"browserproof/assert"
 	"browserproof/internal/run/fault"
 	"browserproof/proof"
 	"browserproof/schema"
@@ -56,6 +57,13 @@ func TestVerifyExitCodesAndWords(t *testing.T) {
 	for dir, o := range map[string]schema.Observation{"misjudged": {Text: new("Error")}, "withheld": {Withheld: true}} {
 		sealForVerify(t, dir, schema.Report{Verdict: schema.VerdictPassed, Assertions: []schema.Result{{Status: schema.StatusPassed, Passed: true, Observation: o}}})
 	}
+	sealForVerify(t, "newer-rules", schema.Report{Verdict: schema.VerdictPassed, RulesVersion: assert.RulesVersion + 1})
+	for _, reached := range []string{"launched", "remote", "attached", "lent", "driven"} {
+		sealForVerify(t, reached, schema.Report{Verdict: schema.VerdictPassed, RulesVersion: 2, ObserverVersion: 7, Browser: schema.Browser{Reached: reached}})
+	}
+	skipped := []schema.StepResult{{Status: schema.StatusSkipped}}
+	sealForVerify(t, "skipped", schema.Report{Verdict: schema.VerdictPassed, Browser: schema.Browser{Reached: "launched"}, Steps: skipped})
+	sealForVerify(t, "stopped", schema.Report{Verdict: schema.VerdictFailed, Browser: schema.Browser{Reached: "launched"}, Steps: skipped})
 	sealForVerify(t, "newer", schema.Report{FormatVersion: schema.FormatVersion + 1})
 	if err := errors.Join(os.WriteFile("extra/notes.txt", nil, 0o600), os.WriteFile("changed/report.html", []byte("x"), 0o600)); err != nil {
 		t.Fatal(err)
@@ -93,6 +101,15 @@ func TestVerifyExitCodesAndWords(t *testing.T) {
 		{[]string{"theirs", "--trust", ourKey, "--trust", theirKey}, 0, "AUTHENTIC PASS"},
 		{[]string{"pass", "--trust", theirKey}, 4, "not a trusted key"},
 		{[]string{"newer"}, 3, "a newer browserproof"},
+		{[]string{"newer-rules"}, 3, "a newer browserproof"},
+		{[]string{"launched", "--own-steps"}, 0, "versions: rules 2, observer 7"},
+		{[]string{"remote", "--own-steps"}, 0, "run by a remote Playwright server"},
+		{[]string{"attached"}, 0, "browser: held by someone else"},
+		{[]string{"attached", "--own-steps"}, 4, "in other hands (attached)"},
+		{[]string{"lent", "--own-steps"}, 4, "NOT THE PROOF REQUIRED"},
+		{[]string{"driven", "--own-steps", "--json"}, 4, `"code": "wrong-steps"`},
+		{[]string{"skipped", "--own-steps"}, 4, "1 of 1 steps were skipped"},
+		{[]string{"stopped", "--own-steps"}, 1, "steps: 1 of 1 were skipped"},
 		{[]string{"nowhere"}, 2, "cannot open the proof"},
 		{[]string{"extra/notes.txt"}, 2, "neither a folder nor a zip"},
 		{[]string{"pass", "--trust", "nowhere"}, 2, "cannot read the key"},

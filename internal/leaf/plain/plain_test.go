@@ -37,3 +37,11 @@ func TestJSONKeepsItsValues(t *testing.T) {
 		t.Errorf("%s: %v", out.String(), err)
 	}
 }
+
+func TestJSONEscapesWhatATerminalObeys(t *testing.T) {
+	var out strings.Builder
+	err := json.NewEncoder(JSON(&out)).Encode("é\u009b2J\u202e\u2066\x7f\\\u0085")
+	if want := `"é\u009b2J\u202e\u2066\u007f\\\u0085"` + "\n"; err != nil || out.String() != want {
+		t.Errorf("got %q, %v", out.String(), err)
+	}
+}

@@ -99,7 +99,7 @@ func FuzzFind(f *testing.F) {
 		if pattern.Mode == Any {
 			return
 		}
-		places := pattern.Folded().Places(folded)
+		places := pattern.AsRead().Folded().Places(folded)
 		holds := slices.ContainsFunc(places, func(at []int) bool { return strings.TrimSpace(folded[at[0]:at[1]]) != "" })
 		if found, _ := NewPage([]Segment{{Text: text}}).Find(pattern, false, 99); holds != (len(found) > 0) {
 			t.Fatalf("%+v in %+q: found %v, and the places are %v", pattern, text, found, places)

@@ -1,0 +1,3 @@
+url: /
+viewport: {width: 320, height: 240}
+assertions: [{type: text, value: "${secret:WITHHELD}"}]
