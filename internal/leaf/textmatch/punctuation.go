@@ -39,7 +39,9 @@ func widenPunctuation(re *syntax.Regexp) (widened bool) {
 	case re.Op == syntax.OpCharClass:
 		return widenClass(re)
 	case repeatsToThreeDots(re):
-		*re = syntax.Regexp{Op: syntax.OpAlternate, Sub: []*syntax.Regexp{{Op: syntax.OpLiteral, Rune: []rune("…")}, new(*re)}}
+		dots := *re
+		dots.Sub = slices.Clone(re.Sub) // The parser keeps a short list inside re itself.
+		*re = syntax.Regexp{Op: syntax.OpAlternate, Sub: []*syntax.Regexp{{Op: syntax.OpLiteral, Rune: []rune("…")}, &dots}}
 		return true
 	}
 	return widened

@@ -90,6 +90,7 @@ func FuzzFind(f *testing.F) {
 	f.Add(" Cafe\u0301 😀\u200b x", "CAFÉ", uint8(Contains), true)
 	f.Add("Total:\t12 items", `^\w+: (\d{1,3}|no) items?$`, uint8(Matches), false)
 	f.Add("\u1100\u1161 stra\u00adße", "가 straße", uint8(Equals), false)
+	f.Add("It’s –5… “a”", `it's [-+]\d\.+ "a--?"`, uint8(Matches), true)
 	f.Fuzz(func(t *testing.T, text, want string, mode uint8, ignoreCase bool) {
 		if !utf8.ValidString(text) || len(text) >= 60 || len(want) >= 60 {
 			return
