@@ -59,7 +59,7 @@ type Session struct {
 // attached browser, it is the live tab as it stands. The caller must close it.
 func (b *Browser) NewSession(ctx context.Context, spec *schema.Spec, o SessionOptions) (*Session, error) {
 	o.Secrets = cmp.Or(o.Secrets, new(secret.Set))
-	s := &Session{browser: b, log: traffic.NewLog(), options: o, masks: spec.Mask, besides: map[engine.Tab]bool{}}
+	s := &Session{browser: b, log: traffic.NewLog(spec.IgnoreRequests...), options: o, masks: spec.Mask, besides: map[engine.Tab]bool{}}
 	s.life, s.end = context.WithCancelCause(b.life)
 	s.dialogs.leftToOthers = b.attached
 	if err := s.open(ctx, spec); err != nil {
@@ -109,6 +109,9 @@ func (s *Session) onEvent(event engine.Event) {
 	case engine.TabEnded:
 		s.release(e.Tab, e.Cause)
 	case engine.Navigated:
+		if t := s.tabOf(e.Tab); t != nil {
+			t.justOpened.Store(true)
+		}
 		if !s.isBeside(e.Tab) && !engine.IsBlank(e.URL) {
 			s.log.Note(e.Tab, "navigation", e.URL)
 		}
@@ -193,7 +196,8 @@ func (s *Session) switchTo(t *Tab) {
 	}
 }
 
-// OpenBeside opens address in a new tab that steps do not see. The caller must close it.
+// OpenBeside opens address in a new tab that steps do not see. It starts with a copy of the
+// current tab's session storage, which a reload would keep. The caller must close it.
 func (s *Session) OpenBeside(ctx context.Context, address string, timeout time.Duration) (*Tab, error) {
 	opening, cancel := context.WithTimeoutCause(ctx, startTimeout, engine.ErrUnresponsive)
 	defer cancel()
@@ -208,7 +212,7 @@ func (s *Session) OpenBeside(ctx context.Context, address string, timeout time.D
 	s.mu.Lock()
 	s.besides[opened] = true
 	s.mu.Unlock()
-	if err := t.Open(ctx, address, timeout); err != nil {
+	if err := t.openWith(ctx, address, timeout, s.Tab().sessionStorage(ctx)); err != nil {
 		t.Close()
 		return nil, err
 	}
@@ -217,6 +221,9 @@ func (s *Session) OpenBeside(ctx context.Context, address string, timeout time.D
 
 // CountFrom sets the time that diagnostics and events count from. At first it is when the session was opened.
 func (s *Session) CountFrom(started time.Time) { s.log.CountFrom(started) }
+
+// SetupEnds notes that the requests so far are not the work of the task, so that a long poll among them is not taken for a write.
+func (s *Session) SetupEnds() { s.log.SetupEnds() }
 
 // Mask replaces the selectors of what pictures paint over.
 func (s *Session) Mask(selectors []string) { s.masks = selectors }

@@ -39,9 +39,6 @@ func (s *Session) Do(ctx context.Context, step schema.Step) error {
 	case "switchTab":
 		return s.switchTab(ctx, step, timeout)
 	}
-	if !step.Traits().OnlyLooks {
-		s.log.StepBegins()
-	}
 	err := t.act(ctx, step, timeout)
 	if errors.Is(err, engine.ErrTabClosed) && s.Tab() != t {
 		return nil // the step closed its own window
@@ -54,14 +51,20 @@ func (t *Tab) act(ctx context.Context, step schema.Step, timeout time.Duration) 
 	starting, cancel := t.page.Bound(ctx, startTimeout)
 	defer cancel()
 	if step.Action == "resize" {
+		t.session.log.StepBegins()
 		return t.engine.Resize(starting, step.Viewport)
 	} else if err := t.session.browser.driver.Await(starting); err != nil {
 		return err
 	}
-	ctx, cancel = t.page.Bound(ctx, timeout+page.Grace)
+	ctx, cancel = t.page.Bound(ctx, timeout+scriptWait+page.Grace)
 	defer cancel()
 	deadline := time.Now().Add(timeout)
-	if t.session.options.Rehearse {
+	// The target may be on a page that has yet to come, so the scripts are waited for after it.
+	if err = t.page.Playwright.AwaitTarget(ctx, step, deadline); err == nil && !step.Traits().OnlyLooks {
+		deadline = deadline.Add(t.awaitScripts(ctx, min(timeout, scriptWait)))
+		t.session.log.StepBegins()
+	}
+	if err == nil && t.session.options.Rehearse {
 		err = t.page.Playwright.Rehearse(ctx, step, deadline)
 	}
 	if err == nil {
@@ -71,6 +74,29 @@ func (t *Tab) act(ctx context.Context, step schema.Step, timeout time.Duration) 
 		err = t.page.Playwright.Do(ctx, step, deadline)
 	}
 	return t.explain(ctx, step, err)
+}
+
+// scriptWait is the longest that a step waits for the scripts of a page that was just opened.
+const scriptWait = 5 * time.Second
+
+// awaitScripts lets a page that was just opened get its scripts, since a button that is drawn
+// before they have come does nothing. It returns how long it waited.
+func (t *Tab) awaitScripts(ctx context.Context, patience time.Duration) time.Duration {
+	if !t.justOpened.Swap(false) {
+		return 0
+	}
+	began := time.Now()
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	// A document that streams for ever is given as long as a read.
+	parsing, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	_ = t.engine.AwaitParsed(parsing)
+	// The page answers only once the script that it is running has ended, and has asked for the next.
+	for t.engine.Ping(ctx) == nil && t.session.log.LoadingScripts(t.engine) {
+		time.Sleep(20 * time.Millisecond)
+	}
+	return time.Since(began)
 }
 
 // explain turns Playwright's refusal of a step into a [*StepError], and leaves any other error as it is.

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"net/url"
+	"strings"
+	"sync/atomic"
 	"time"
 
 	"browserproof/capture/internal/engine"
@@ -22,13 +24,15 @@ type Tab struct {
 	live bool
 	// previous is the tab that steps acted on until they switched to this one.
 	previous *Tab
+	// justOpened is true if the tab has a new address, at which no step has acted yet.
+	justOpened atomic.Bool
 }
 
 func newTab(s *Session, tab engine.Tab) *Tab {
 	life, end := context.WithCancelCause(s.life)
 	driver := s.browser.driver
 	return &Tab{session: s, engine: tab, end: end, page: &page.Tab{
-		Engine: tab, Playwright: driver.Tab(life, tab), Channel: driver.Channel, Life: life, Secrets: s.options.Secrets,
+		Engine: tab, Playwright: driver.Tab(life, tab, page.PanelScript), Channel: driver.Channel, Life: life, Secrets: s.options.Secrets,
 	}}
 }
 
@@ -53,11 +57,45 @@ func (t *Tab) Resolve(reference string) string {
 	return base.ResolveReference(ref).String()
 }
 
-// Open loads address. A document that is shown but never ends is not an error here.
+// Open loads address. A document that is shown but never ends is not an error here,
+// and nor is a download or an answer with no content, which leave the page as it is.
 func (t *Tab) Open(ctx context.Context, address string, timeout time.Duration) error {
-	if err := t.load(ctx, timeout, func(ctx context.Context) error { return t.engine.Navigate(ctx, address) }); err != nil {
+	return t.openWith(ctx, address, timeout, storage{})
+}
+
+// storage is the session storage of one origin.
+type storage struct {
+	origin  string
+	entries [][2]string
+}
+
+// sessionStorage is empty for a page that has none, or does not answer.
+func (t *Tab) sessionStorage(ctx context.Context) (s storage) {
+	ctx, cancel := t.page.Bound(ctx, t.page.Grace())
+	defer cancel()
+	address, errAddress := url.Parse(t.URL())
+	if observer, err := t.page.Observer(ctx); err == nil && errAddress == nil {
+		s.origin = address.Scheme + "://" + address.Host
+		_ = observer.Call(ctx, &s.entries, "sessionEntries")
+	}
+	return s
+}
+
+func (t *Tab) openWith(ctx context.Context, address string, timeout time.Duration, s storage) error {
+	err := t.load(ctx, timeout, func(ctx context.Context) error {
+		if len(s.entries) > 0 {
+			stop, err := t.engine.SeedSessionStorage(ctx, s.origin, s.entries)
+			if err != nil {
+				return err
+			}
+			defer stop(ctx)
+		}
+		return t.engine.Navigate(ctx, address)
+	})
+	if err != nil {
 		return engine.PageFaultf("could not open %s: %w", address, err)
 	}
+	t.page.BlankStatus = t.session.log.DocumentStatus(t.engine)
 	return nil
 }
 
@@ -91,6 +129,38 @@ func (t *Tab) Busy(cutoff time.Time) bool {
 	return t.session.log.Busy(t.engine, !t.session.isBeside(t.engine), cutoff)
 }
 
+// Committing is [Tab.Busy] for documents and writes alone.
+func (t *Tab) Committing(cutoff time.Time) bool {
+	return t.session.log.Committing(t.engine, !t.session.isBeside(t.engine), cutoff)
+}
+
+// HeardSince reports whether the tab has had an answer or a message since a time, which
+// would explain a change in it. Without polls, reads that keep being repeated are left out.
+func (t *Tab) HeardSince(since time.Time, polls bool) bool {
+	return t.session.log.HeardSince(t.engine, since, polls)
+}
+
+// Text returns the text of the tab and its frames that no style hides. It takes no picture, so the text may not be seen.
+func (t *Tab) Text(ctx context.Context) (string, error) {
+	ctx, cancel := t.page.Bound(ctx, startTimeout)
+	defer cancel()
+	root, err := t.page.Read(ctx, nil, true)
+	if engine.Recoverable(err) {
+		return "", nil
+	} else if err != nil {
+		return "", t.diagnose(err)
+	}
+	var words []string
+	for f := range root.Documents() {
+		for _, segment := range f.Segments {
+			if !segment.Hidden && f.Hidden == nil {
+				words = append(words, strings.Fields(segment.Text)...)
+			}
+		}
+	}
+	return strings.Join(words, " "), nil
+}
+
 // Writing reports whether a write that a step began has not been answered yet.
 func (t *Tab) Writing() bool { return t.session.log.Writing() }
 
@@ -102,3 +172,6 @@ func closeSoon(tab engine.Tab) {
 	defer cancel()
 	_ = tab.Close(ctx)
 }
+
+// AwaitsDocument reports whether the tab is waiting for the answer to a navigation.
+func (t *Tab) AwaitsDocument() bool { return t.session.log.AwaitedDocument(t.engine) != "" }

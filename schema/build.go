@@ -25,7 +25,7 @@ func (l *loader) build(root *read.Node) {
 	s.Name, s.Description, s.Story = root.TextOf("name"), root.TextOf("description"), root.TextOf("story")
 	s.ColorScheme, s.Locale, s.Timezone = root.TextOf("colorScheme"), root.TextOf("locale"), root.TextOf("timezone")
 	s.TimeoutMs = defaultTimeoutMs
-	for key, field := range map[string]any{"tags": &s.Tags, "mask": &s.Mask, "timeoutMs": &s.TimeoutMs, "settleMs": &s.SettleMs} {
+	for key, field := range map[string]any{"tags": &s.Tags, "mask": &s.Mask, "ignoreRequests": &s.IgnoreRequests, "timeoutMs": &s.TimeoutMs, "settleMs": &s.SettleMs} {
 		if n := root.Get(key); n != nil && !n.HasFault() {
 			l.decode(n, n.Value(), field)
 		}

@@ -21,11 +21,13 @@ type Spec struct {
 	Timezone    string
 	TimeoutMs   int
 	// SettleMs is nil when the spec leaves the settled window to the default.
-	SettleMs   *int
-	Mask       []string
-	Setup      []Step
-	Steps      []Step
-	Assertions []Assertion
+	SettleMs *int
+	Mask     []string
+	// IgnoreRequests are parts of the addresses of requests that neither keep the page from settling nor warn.
+	IgnoreRequests []string `json:",omitempty"`
+	Setup          []Step
+	Steps          []Step
+	Assertions     []Assertion
 
 	// File is the path that the spec was read from, or "" if there is none.
 	File string

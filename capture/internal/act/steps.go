@@ -15,17 +15,26 @@ import (
 // An action is one step as it is being done.
 type action struct {
 	schema.Step
-	page   playwright.Page
-	target playwright.Locator
-	// timeout is what is left of the step's time, in Playwright's form.
-	timeout *float64
+	page         playwright.Page
+	target       playwright.Locator
+	deadline     time.Time
+	scrollScript string
+	// trial is true if a click is only to wait until it could be done.
+	trial bool
 }
+
+func (t *Tab) newAction(page playwright.Page, step schema.Step, deadline time.Time) action {
+	return action{Step: step, page: page, target: page.Locator(selectorOf(step.Target)), deadline: deadline, scrollScript: t.scrollScript}
+}
+
+// timeout is what is left of the step's time, in Playwright's form.
+func (a action) timeout() *float64 { return timeLeft(a.Step, a.deadline) }
 
 // actions has a function for each step that Playwright does. The session does those that load a page or change tabs.
 var actions = map[string]func(action) error{
 	"click":    func(a action) error { return a.click(1) },
 	"dblclick": func(a action) error { return a.click(2) }, // playwright-go's own Dblclick refuses any options
-	"hover":    func(a action) error { return a.target.Hover(playwright.LocatorHoverOptions{Timeout: a.timeout}) },
+	"hover":    func(a action) error { return a.target.Hover(playwright.LocatorHoverOptions{Timeout: a.timeout()}) },
 	"check":    func(a action) error { return a.setChecked(true) },
 	"uncheck":  func(a action) error { return a.setChecked(false) },
 	"fill":     action.fill,
@@ -43,7 +52,7 @@ func (t *Tab) Do(ctx context.Context, step schema.Step, deadline time.Time) erro
 		return fmt.Errorf("unknown action %q", step.Action)
 	}
 	return t.do(ctx, func(page playwright.Page) error {
-		return perform(action{step, page, page.Locator(selectorOf(step.Target)), timeLeft(step, deadline)})
+		return perform(t.newAction(page, step, deadline))
 	})
 }
 
@@ -52,44 +61,51 @@ func timeLeft(step schema.Step, deadline time.Time) *float64 {
 	return milliseconds(max(time.Until(deadline), min(time.Duration(step.TimeoutMs)*time.Millisecond, time.Second)))
 }
 
-// Rehearse waits until nothing stands in a step's way, and does not do it.
-func (t *Tab) Rehearse(ctx context.Context, step schema.Step, deadline time.Time) error {
+// AwaitTarget waits until a step's target is in the page, if it acts on one.
+func (t *Tab) AwaitTarget(ctx context.Context, step schema.Step, deadline time.Time) error {
 	if !step.IsSet() || step.Traits().OnlyLooks {
 		return nil
 	}
 	return t.do(ctx, func(page playwright.Page) error {
-		target, timeout := page.Locator(selectorOf(step.Target)), timeLeft(step, deadline)
-		if step.Traits().UsesPointer {
-			return target.Click(playwright.LocatorClickOptions{Timeout: timeout, Trial: new(true)})
-		}
-		return target.WaitFor(playwright.LocatorWaitForOptions{Timeout: timeout, State: playwright.WaitForSelectorStateAttached})
+		a := t.newAction(page, step, deadline)
+		return a.target.WaitFor(playwright.LocatorWaitForOptions{Timeout: a.timeout(), State: playwright.WaitForSelectorStateAttached})
+	})
+}
+
+// Rehearse waits until nothing stands between the pointer and a step's target, and does not do the step.
+func (t *Tab) Rehearse(ctx context.Context, step schema.Step, deadline time.Time) error {
+	if !step.IsSet() || !step.Traits().UsesPointer {
+		return nil
+	}
+	return t.do(ctx, func(page playwright.Page) error {
+		a := t.newAction(page, schema.Step{Target: step.Target, TimeoutMs: step.TimeoutMs}, deadline)
+		a.trial = true
+		return a.click(1)
 	})
 }
 
 func (a action) click(times int) error {
-	options := playwright.LocatorClickOptions{Timeout: a.timeout, ClickCount: &times}
+	options := playwright.LocatorClickOptions{Timeout: a.timeout(), ClickCount: &times, Trial: &a.trial}
 	if a.Button != "" {
 		options.Button = new(playwright.MouseButton(a.Button))
 	}
 	for _, key := range a.Modifiers {
 		options.Modifiers = append(options.Modifiers, playwright.KeyboardModifier(key))
 	}
+	s, err := a.findStandIn()
+	if options.Timeout = a.timeout(); err != nil {
+		return err
+	} else if s != nil {
+		return s.click(options)
+	}
 	return a.target.Click(options)
-}
-
-func (a action) setChecked(checked bool) error {
-	return a.target.SetChecked(checked, playwright.LocatorSetCheckedOptions{Timeout: a.timeout})
-}
-
-func (a action) fill() error {
-	return a.target.Fill(a.Value, playwright.LocatorFillOptions{Timeout: a.timeout})
 }
 
 func (a action) press() error {
 	if !a.IsSet() {
 		return a.page.Keyboard().Press(a.Key)
 	}
-	return a.target.Press(a.Key, playwright.LocatorPressOptions{Timeout: a.timeout})
+	return a.target.Press(a.Key, playwright.LocatorPressOptions{Timeout: a.timeout()})
 }
 
 func (a action) selectOptions() error {
@@ -97,17 +113,17 @@ func (a action) selectOptions() error {
 	if options == nil {
 		options = []string{a.Value}
 	}
-	_, err := a.target.SelectOption(playwright.SelectOptionValues{ValuesOrLabels: &options}, playwright.LocatorSelectOptionOptions{Timeout: a.timeout})
+	_, err := a.target.SelectOption(playwright.SelectOptionValues{ValuesOrLabels: &options}, playwright.LocatorSelectOptionOptions{Timeout: a.timeout()})
 	return err
 }
 
 // upload sets a file input, or else clicks the target for the chooser that it opens.
 func (a action) upload() error {
-	err := a.target.SetInputFiles(a.Files, playwright.LocatorSetInputFilesOptions{Timeout: a.timeout})
+	err := a.target.SetInputFiles(a.Files, playwright.LocatorSetInputFilesOptions{Timeout: a.timeout()})
 	if err == nil || !strings.Contains(err.Error(), "HTMLInputElement") {
 		return err
 	}
-	chooser, err := a.page.ExpectFileChooser(func() error { return a.click(1) }, playwright.PageExpectFileChooserOptions{Timeout: a.timeout})
+	chooser, err := a.page.ExpectFileChooser(func() error { return a.click(1) }, playwright.PageExpectFileChooserOptions{Timeout: a.timeout()})
 	if errors.Is(err, playwright.ErrTimeout) {
 		return &Refusal{log: "it is no file input, and a click on it opened no file chooser"}
 	} else if err != nil {
@@ -118,18 +134,14 @@ func (a action) upload() error {
 
 func (a action) scroll() error {
 	if a.To == "" {
-		return a.target.ScrollIntoViewIfNeeded(playwright.LocatorScrollIntoViewIfNeededOptions{Timeout: a.timeout})
+		return a.target.ScrollIntoViewIfNeeded(playwright.LocatorScrollIntoViewIfNeededOptions{Timeout: a.timeout()})
 	}
-	const script = `(el, bottom) => {
-		const box = el === document.documentElement ? document.scrollingElement : el;
-		box.scrollTo({top: bottom ? box.scrollHeight : 0, behavior: "instant"});
-	}`
-	_, err := a.target.Evaluate(script, a.To == "bottom", playwright.LocatorEvaluateOptions{Timeout: a.timeout})
+	_, err := a.target.Evaluate(calling(a.scrollScript, "scrollToEnd"), a.To == "bottom", playwright.LocatorEvaluateOptions{Timeout: a.timeout()})
 	return err
 }
 
 func (a action) waitFor() error {
-	return a.target.First().WaitFor(playwright.LocatorWaitForOptions{State: new(playwright.WaitForSelectorState(a.State)), Timeout: a.timeout})
+	return a.target.First().WaitFor(playwright.LocatorWaitForOptions{State: new(playwright.WaitForSelectorState(a.State)), Timeout: a.timeout()})
 }
 
 const takesPassword = `(el, focused) => {

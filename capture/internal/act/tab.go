@@ -19,6 +19,8 @@ type Tab struct {
 	tab    engine.Tab
 	// life ends when the tab can no longer be used, and Playwright then leaves it.
 	life context.Context
+	// scrollScript defines scrollToEnd, which finds the page's main scroller as the pictures do.
+	scrollScript string
 
 	joining sync.Once
 	// joined is closed once page or err is set.
@@ -29,8 +31,8 @@ type Tab struct {
 }
 
 // Tab prepares for driving a tab until life ends. It costs nothing until it is used.
-func (d *Driver) Tab(life context.Context, tab engine.Tab) *Tab {
-	return &Tab{driver: d, tab: tab, life: life, joined: make(chan struct{})}
+func (d *Driver) Tab(life context.Context, tab engine.Tab, scrollScript string) *Tab {
+	return &Tab{driver: d, tab: tab, life: life, scrollScript: scrollScript, joined: make(chan struct{})}
 }
 
 // Join has Playwright join the tab in the background, unless it has already.

@@ -54,9 +54,12 @@ type Cookie struct{ Name, Value string }
 type Tab interface {
 	// URL is the address as last reported. It is empty until a new tab has its first document.
 	URL() string
-	// Navigate and Reload return once the new document has begun to arrive.
+	// Navigate and Reload return once the new document has begun to arrive. An address that
+	// is a download or has no content is no error, and leaves the tab's document as it is.
 	Navigate(ctx context.Context, address string) error
 	Reload(ctx context.Context) error
+	// SeedSessionStorage gives entries to the tab's new documents of an origin, before their scripts run, until stop is called.
+	SeedSessionStorage(ctx context.Context, origin string, entries [][2]string) (stop func(context.Context), err error)
 	// AwaitParsed returns once the current document has fired DOMContentLoaded.
 	AwaitParsed(ctx context.Context) error
 	StopLoading(ctx context.Context) error

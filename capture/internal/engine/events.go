@@ -1,5 +1,7 @@
 package engine
 
+import "context"
+
 // An Event is one of the types in this file.
 type Event any
 
@@ -28,12 +30,16 @@ type RequestBegan struct {
 	Tab         Tab
 	Method, URL string
 	Headers     map[string]string
+	// Body is empty if it is a file or a stream.
+	Body string
 	// Kind is what the answer is for, in lower case: "document", "script", "fetch", "xhr" and so on.
 	Kind string
 	// InFrame is true for the document of a frame, as against the tab's own.
 	InFrame bool
 	// From is the address of the frame that is being replaced, or of the worker that asks.
 	From string
+	// ByServiceWorker is true for what a service worker sends, which may be a page's request that it passes on.
+	ByServiceWorker bool
 }
 
 // RequestAnswered says that the head of a request's answer has come.
@@ -43,7 +49,14 @@ type RequestAnswered struct {
 }
 
 // RequestEnded says that a request is over. Failure is the browser's error code, or "".
-type RequestEnded struct{ ID, Failure string }
+type RequestEnded struct {
+	ID, Failure string
+	// Body fetches the answer's body. It is nil if there is none to fetch.
+	Body func(context.Context) (string, error)
+}
+
+// MessageReceived says that a WebSocket or an event stream has brought something.
+type MessageReceived struct{ Tab Tab }
 
 // Aborted is the failure of a request that the page itself gave up.
 const Aborted = "net::ERR_ABORTED"

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"sync"
 	"time"
 
 	"browserproof/capture/internal/engine"
@@ -15,6 +16,9 @@ import (
 
 // frameTimeout bounds reading one frame, so that a stuck advertisement costs only itself.
 const frameTimeout = 2 * time.Second
+
+// framesAtOnce is how many frames are read at a time. More would use up each other's frameTimeout.
+const framesAtOnce = 8
 
 // A Concealment is a style that hides something. It is final if scrolling cannot reveal the thing.
 type Concealment struct {
@@ -74,7 +78,12 @@ type reader struct {
 	Keep     int    `json:"keep"`
 	WithText bool   `json:"withText"`
 	Channel  string `json:"channel"`
-	frames   int
+
+	// turns has an entry for each frame that is being read.
+	turns chan struct{}
+	// mu guards frames, which counts them, and the tab.
+	mu     sync.Mutex
+	frames int
 }
 
 // Read reads the tab's document and its frames. The observers forget every earlier reading but keep, which may be nil.
@@ -83,12 +92,18 @@ func (t *Tab) Read(ctx context.Context, keep *Frame, withText bool) (*Frame, err
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{ID: t.nextSerial(), WithText: withText, Channel: t.Channel}
+	r := &reader{ID: t.nextSerial(), WithText: withText, Channel: t.Channel, turns: make(chan struct{}, framesAtOnce)}
 	if keep != nil {
 		r.Keep = keep.reading
 	}
 	root := &Frame{Tab: t, Observer: observer}
-	err = r.read(ctx, root)
+	if err = r.read(ctx, root); err == nil {
+		r.readChildren(ctx, root)
+		err = context.Cause(ctx)
+	}
+	if engine.IsBlank(root.URL) {
+		root.Status = t.BlankStatus
+	}
 	if t.LastURL = cmp.Or(root.URL, t.LastURL); err != nil {
 		return nil, err
 	}
@@ -101,14 +116,33 @@ func (r *reader) read(ctx context.Context, f *Frame) error {
 		return err
 	}
 	r.fill(f, d)
-	for _, child := range f.Children {
-		if err := r.readChild(ctx, child); ctx.Err() != nil {
-			return context.Cause(ctx)
-		} else if err != nil {
-			child.Observer, child.Unread = nil, fmt.Sprintf("the frame %s could not be read: %v", child.Element, err)
-		}
-	}
 	return nil
+}
+
+// readChildren reads all the frames inside f, side by side.
+func (r *reader) readChildren(ctx context.Context, f *Frame) {
+	var children sync.WaitGroup
+	for _, child := range f.Children {
+		if !r.hasRoom() {
+			child.Unread = fmt.Sprintf("the frame %s could not be read: the page has more than %d frames", child.Element, limits.Frames)
+			continue
+		}
+		children.Go(func() {
+			if err := r.readChild(ctx, child); err != nil {
+				child.Observer, child.Unread = nil, fmt.Sprintf("the frame %s could not be read: %v", child.Element, err)
+			}
+			r.readChildren(ctx, child)
+		})
+	}
+	children.Wait()
+}
+
+// hasRoom counts one more frame, and reports whether that is within the limit.
+func (r *reader) hasRoom() bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.frames++
+	return r.frames <= limits.Frames
 }
 
 func (r *reader) readDocument(ctx context.Context, observer engine.Realm) (d documentReading, err error) {
@@ -127,6 +161,8 @@ func (r *reader) readDocument(ctx context.Context, observer engine.Realm) (d doc
 }
 
 func (r *reader) fill(f *Frame, d documentReading) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	f.Tab.slowest = max(f.Tab.slowest, time.Duration(d.TookMs)*time.Millisecond)
 	f.Tab.Secrets.AddTyped(d.Passwords...)
 	f.Tab.Secrets.AddAddress(d.URL)
@@ -146,9 +182,8 @@ func (r *reader) fill(f *Frame, d documentReading) {
 }
 
 func (r *reader) readChild(ctx context.Context, f *Frame) (err error) {
-	if r.frames++; r.frames > limits.Frames {
-		return fmt.Errorf("the page has more than %d frames", limits.Frames)
-	}
+	r.turns <- struct{}{}
+	defer func() { <-r.turns }()
 	ctx, cancel := context.WithTimeoutCause(ctx, frameTimeout, errors.New("it is not responding"))
 	defer cancel()
 	if f.Observer, err = f.Parent.Observer.Frame(ctx, "frameOwner", r.ID, f.Index); f.Observer == nil {
@@ -198,10 +233,16 @@ func (f *Frame) Restore(ctx context.Context, failure error) error {
 	}
 	ctx, cancel := f.Tab.Bound(context.WithoutCancel(ctx), f.Tab.Grace())
 	defer cancel()
+	var frames sync.WaitGroup
 	for inner := range f.Documents() {
 		if inner != f {
-			_ = inner.Observer.Call(ctx, nil, "restore") // a frame that has gone needs no restoring
+			frames.Go(func() {
+				ctx, cancel := context.WithTimeout(ctx, frameTimeout)
+				defer cancel()
+				_ = inner.Observer.Call(ctx, nil, "restore") // a frame that has gone needs no restoring
+			})
 		}
 	}
+	frames.Wait()
 	return f.Observer.Call(ctx, nil, "restore")
 }

@@ -26,6 +26,11 @@ const Grace = 3 * time.Second
 //go:embed js/*.js
 var scripts embed.FS
 
+// PanelScript is the part of the observer that finds the page's main scroller.
+//
+//go:embed js/panel.js
+var PanelScript string
+
 // observerScript is an expression whose value is a document's one observer.
 var observerScript = sync.OnceValue(func() string {
 	var source strings.Builder
@@ -50,6 +55,8 @@ type Tab struct {
 	Secrets *secret.Set
 	// LastURL is the address at the latest reading.
 	LastURL string
+	// BlankStatus is the status of an answer that left the tab blank, as a download does.
+	BlankStatus int
 
 	// serial numbers readings and tokens.
 	serial int

@@ -171,10 +171,10 @@ func (b *Binder) place(s Sight) (*schema.Place, error) {
 		}
 		return PlaceIn(b.Pictures[0].Path, s.Rect), nil
 	}
-	offset := b.whole.Offset(s.View)
+	offset, inOnePiece := b.whole.offsetOf(s.View, s.Rect)
 	moved := s.Rect.Add(offset)
 	part := moved.Min.Y / limits.PictureHeight
-	if !moved.In(b.whole.Image.Rect) || part != (moved.Max.Y-1)/limits.PictureHeight || moved.Empty() {
+	if !inOnePiece || !moved.In(b.whole.Image.Rect) || part != (moved.Max.Y-1)/limits.PictureHeight || moved.Empty() {
 		return nil, nil
 	}
 	if !home {

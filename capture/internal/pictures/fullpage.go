@@ -2,12 +2,14 @@ package pictures
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"image"
 	"image/draw"
 	"math"
 	"time"
 
+	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/page"
 	"browserproof/internal/leaf/limits"
 )
@@ -18,6 +20,8 @@ type FullPage struct {
 	Image *image.RGBA
 	// origin is the page's top left corner in CSS pixels, and window the size of the window without scroll bars.
 	origin, window [2]float64
+	// panel is the part of the window that scrolls, in pixels. It is empty if the window itself does.
+	panel image.Rectangle
 	// Notes say what was cut short.
 	Notes []string
 	// reacted is true if the page changed because it was scrolled.
@@ -33,7 +37,10 @@ func (s *FullPage) paste(v *View) error {
 	img, err := v.Masked()
 	if err == nil {
 		inside := page.Rect{0, 0, s.window[0], s.window[1]}.Pixels(v.Scale)
-		draw.Draw(s.Image, inside.Add(s.Offset(v)), img, image.Point{}, draw.Src)
+		if !s.panel.Empty() {
+			inside = s.panel
+		}
+		draw.Draw(s.Image, inside.Add(s.Offset(v)), img, inside.Min, draw.Src)
 	}
 	return err
 }
@@ -41,7 +48,7 @@ func (s *FullPage) paste(v *View) error {
 // Stitch scrolls over the page and takes the window at each place. The window
 // as it was judged goes in last, with its fixed bars and menus.
 func (c *Camera) Stitch(ctx context.Context, until time.Time) (*FullPage, error) {
-	var area struct{ Page, View page.Rect }
+	var area struct{ Page, View, Panel page.Rect }
 	if err := c.root.Observer.Call(ctx, &area, "pageArea"); err != nil {
 		return nil, err
 	}
@@ -51,6 +58,9 @@ func (c *Camera) Stitch(ctx context.Context, until time.Time) (*FullPage, error)
 		s.origin = c.Home.scroll
 		return s, nil
 	}
+	if s.panel = area.Panel.Pixels(c.Home.Scale); !s.panel.Empty() {
+		covered[3] = min(covered[3], max(s.window[1], limits.PanelHeight/c.Home.Scale))
+	}
 	covered[2] = min(covered[2], max(s.window[0], limits.PageWidth/c.Home.Scale))
 	covered[3] = min(covered[3], limits.PageHeight/c.Home.Scale, math.Floor(limits.PagePixels/(covered[2]*c.Home.Scale*c.Home.Scale)))
 	if covered[0] < 0 { // a right-to-left page starts at its right edge
@@ -58,7 +68,11 @@ func (c *Camera) Stitch(ctx context.Context, until time.Time) (*FullPage, error)
 	}
 	s.Image = image.NewRGBA(page.Rect{0, 0, covered[2], covered[3]}.Pixels(c.Home.Scale))
 	draw.Draw(s.Image, s.Image.Rect, image.White, image.Point{}, draw.Src)
-	height, err := c.tile(ctx, s, covered[2], covered[3], until)
+	tiler, err := c.withLiveReading(ctx)
+	if err != nil {
+		return nil, err
+	}
+	height, err := tiler.tile(ctx, s, covered[2], covered[3], until)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +81,27 @@ func (c *Camera) Stitch(ctx context.Context, until time.Time) (*FullPage, error)
 		s.Notes = append(s.Notes, fmt.Sprintf("The page is %.0f × %.0f px. The full-page picture is cut short at %.0f × %.0f px; what was judged beyond that has a close-up.",
 			area.Page[2], area.Page[3], covered[2], height))
 	}
+	if !s.panel.Empty() {
+		return s, s.pasteAroundPanel(c.Home)
+	}
 	return s, s.paste(c.Home)
+}
+
+// withLiveReading returns c, or else a camera for a new reading of the same document,
+// if the observer has forgotten c's. That happens to a look that later ones have followed.
+func (c *Camera) withLiveReading(ctx context.Context) (*Camera, error) {
+	if _, err := page.Windows(ctx, c.root); !errors.Is(err, engine.ErrChanged) {
+		return c, err
+	}
+	root, err := c.root.Tab.Read(ctx, nil, true)
+	if err != nil {
+		return nil, err
+	} else if root.Observer != c.root.Observer {
+		return nil, engine.ErrChanged
+	}
+	fresh := NewCamera(root, c.masks.selectors)
+	fresh.Home = c.Home
+	return fresh, nil
 }
 
 // tile fills the full page row by row until the time given, and returns the height that it reached.
@@ -78,8 +112,13 @@ func (c *Camera) tile(ctx context.Context, s *FullPage, width, height float64, u
 		_ = c.root.Observer.Call(ctx, &s.reacted, "endTiles")
 	}()
 	var last *View
-	y := 0.0
-	for ; y < height && (y == 0 || time.Now().Before(until)); y += s.window[1] {
+	y, stride := 0.0, s.window[1]
+	if !s.panel.Empty() {
+		stride = float64(s.panel.Dy()) / c.Home.Scale
+	}
+	// around is the height of what is above and below a panel.
+	around := s.window[1] - stride
+	for ; y+around < height && (y == 0 || time.Now().Before(until)); y += stride {
 		for x := 0.0; x < width; x += s.window[0] {
 			at := [2]float64{s.origin[0] + x, s.origin[1] + y}
 			if at == c.Home.scroll {
@@ -96,9 +135,9 @@ func (c *Camera) tile(ctx context.Context, s *FullPage, width, height float64, u
 		}
 	}
 	if last == nil {
-		return min(y, height), nil
+		return min(y+around, height), nil
 	}
-	return min(y, height), s.paste(last)
+	return min(y+around, height), s.paste(last)
 }
 
 func (c *Camera) shootTile(ctx context.Context, at [2]float64) (*View, error) {

@@ -3,6 +3,7 @@
 package traffic
 
 import (
+	"context"
 	"fmt"
 	"net"
 	"net/url"
@@ -32,6 +33,13 @@ type Log struct {
 	answers map[string]int
 	// acting is true once a step has acted.
 	acting bool
+	// stepBegan is when the latest step did, and untouched has the tabs whose document came after that.
+	stepBegan time.Time
+	untouched map[engine.Tab]bool
+	// messaged is when each tab last heard from a WebSocket or an event stream.
+	messaged map[engine.Tab]time.Time
+	// ignored are parts of the addresses that neither settle nor warn.
+	ignored []string
 
 	diagnostics diagnostics
 	downloads   downloads
@@ -50,11 +58,24 @@ type request struct {
 	// poll is true for a read that has been answered again and again.
 	poll                   bool
 	began, answered, ended time.Time
+	ownSite, ignored       bool
+
+	call call
+	// awaitsRefusal is true while the answer's body is fetched, to be searched for errors.
+	awaitsRefusal bool
+	pollTrace
+
+	byServiceWorker bool
+	twin            *request
 }
 
-// NewLog returns an empty log whose times count from now.
-func NewLog() *Log {
-	return &Log{started: time.Now(), open: map[string]*request{}, answers: map[string]int{}, timeline: timeline{lastUse: map[engine.Tab]int{}}}
+// NewLog returns an empty log whose times count from now. A request whose address
+// contains one of ignored is recorded, but is not waited for and is no write.
+func NewLog(ignored ...string) *Log {
+	return &Log{
+		started: time.Now(), ignored: ignored, open: map[string]*request{}, answers: map[string]int{},
+		untouched: map[engine.Tab]bool{}, messaged: map[engine.Tab]time.Time{}, timeline: timeline{lastUse: map[engine.Tab]int{}},
+	}
 }
 
 // CountFrom sets the moment that the times in diagnostics and events count from.
@@ -76,7 +97,10 @@ func (l *Log) Record(event engine.Event) {
 	case engine.RequestAnswered:
 		l.answer(e)
 	case engine.RequestEnded:
+		l.readRefusal(e)
 		l.end(e.ID, e.Failure)
+	case engine.MessageReceived:
+		l.messaged[e.Tab] = time.Now()
 	case engine.DocumentParsed:
 		l.endRequestsOfEarlierDocument(e.Tab)
 	case engine.ErrorLogged:
@@ -90,33 +114,70 @@ func (l *Log) Record(event engine.Event) {
 func (l *Log) StepBegins() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.acting = true
+	l.acting, l.stepBegan = true, time.Now()
+	l.suspectBackground()
+	clear(l.untouched)
 	clear(l.answers)
 }
 
 func (r *request) resource() string {
 	path, _, _ := strings.Cut(r.URL, "?")
-	return r.Method + " " + path
+	return r.Method + " " + path + " " + r.Operation
 }
 
 func (r *request) isScripted() bool { return r.kind == "fetch" || r.kind == "xhr" }
 
 func (l *Log) begin(e engine.RequestBegan) {
 	r := &request{Request: schema.Request{Method: e.Method, URL: e.URL}, tab: e.Tab, kind: e.Kind, navigates: e.Kind == "document" && !e.InFrame, began: time.Now()}
+	r.byServiceWorker = e.ByServiceWorker
+	l.pairWithTwin(r)
 	l.open[e.ID] = r
 	if !strings.HasPrefix(e.URL, "http") && e.Kind != "document" {
 		return
 	}
-	ownSite := r.navigates || e.Tab != nil && sameSite(e.URL, e.Tab.URL()) || e.From != "" && sameSite(e.URL, e.From)
-	reads := slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, e.Method)
-	r.write = l.acting && ownSite && !reads && (r.isScripted() || r.kind == "document")
-	r.poll = !r.write && l.answers[r.resource()] >= 3
+	l.classify(r, e)
 	if len(l.requests) == limits.Requests {
 		// Warnings rest on writes, so reads are forgotten first.
 		oldest := max(0, slices.IndexFunc(l.requests, func(r *request) bool { return !r.write }))
 		l.requests, l.droppedRequests = slices.Delete(l.requests, oldest, oldest+1), true
 	}
 	l.requests = append(l.requests, r)
+}
+
+// classify works out whether a new request is a write, a read or a poll.
+func (l *Log) classify(r *request, e engine.RequestBegan) {
+	r.ownSite = r.navigates || e.Tab != nil && sameSite(e.URL, e.Tab.URL()) || e.From != "" && sameSite(e.URL, e.From)
+	r.ignored = !r.navigates && slices.ContainsFunc(l.ignored, func(part string) bool { return strings.Contains(e.URL, part) })
+	reads := slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, e.Method)
+	if !reads && len(e.Body) <= limits.CallBytes {
+		r.call = callOf(e.Body, e.Headers)
+		r.Operation, reads = r.call.name, r.call.reads
+	}
+	if !reads && r.isScripted() {
+		l.tracePoll(r, e.Body)
+	}
+	r.write = l.acting && r.ownSite && !reads && !r.ignored && (r.isScripted() || r.kind == "document")
+	r.poll = !r.write && l.answers[r.resource()] >= 3
+}
+
+// readRefusal looks in the background for errors in the answer to a write whose status cannot tell.
+func (l *Log) readRefusal(e engine.RequestEnded) {
+	r := l.open[e.ID]
+	if r == nil || e.Body == nil || !r.write || r.Status/100 != 2 || !r.call.answersInBody && !strings.Contains(r.resource(), "graphql") {
+		return
+	}
+	r.awaitsRefusal = true
+	go func() {
+		ctx, cancel := context.WithTimeout(context.Background(), readPatience)
+		defer cancel()
+		refusal := ""
+		if body, err := e.Body(ctx); err == nil && len(body) <= limits.CallBytes {
+			refusal = Clip(refusalIn(body))
+		}
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		r.Refusal, r.awaitsRefusal = refusal, false
+	}()
 }
 
 func (l *Log) answer(e engine.RequestAnswered) {
@@ -129,7 +190,10 @@ func (l *Log) answer(e engine.RequestAnswered) {
 		clear(l.answers)
 	}
 	l.answers[r.resource()]++
-	if r.Status >= 400 {
+	if r.navigates {
+		l.untouched[r.tab] = true
+	}
+	if r.Status >= 400 && !r.endedLikeTwin() {
 		l.diagnose(r.tab, "http", fmt.Sprintf("%s %s answered %d", r.Method, r.URL, r.Status), r.URL)
 	}
 }
@@ -143,7 +207,10 @@ func (l *Log) end(id, failure string) {
 	if r.ended = time.Now(); r.Status == 0 {
 		r.Failure = failure
 	}
-	if failure != "" && failure != engine.Aborted {
+	if r.suspect && r.shape != "" && failure == engine.Aborted {
+		l.suspectSuccessor(r)
+	}
+	if failure != "" && failure != engine.Aborted && (r.Status != 0 || !r.endedLikeTwin()) {
 		l.diagnose(r.tab, "request", fmt.Sprintf("%s %s failed: %s", r.Method, r.URL, failure), r.URL)
 	}
 }
@@ -168,7 +235,7 @@ func (l *Log) Requests(counts func(engine.Tab) bool) (list []schema.Request, dro
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, r := range l.requests {
-		if counts(r.tab) {
+		if counts(r.tab) && !r.isEcho() {
 			list = append(list, r.Request)
 		}
 	}
@@ -180,7 +247,7 @@ func (l *Log) Writes() (list []schema.Request) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, r := range l.requests {
-		if r.write && r.Failure != engine.Aborted {
+		if r.isWrite() && r.Failure != engine.Aborted && !r.isEcho() {
 			list = append(list, r.Request)
 		}
 	}

@@ -39,6 +39,8 @@ const (
 	Tabs      = 50
 	Frames    = 200
 	Downloads = 200
+	// CallBytes is the size of a request's body, or of its answer, that is read for the call's name and errors.
+	CallBytes = 4 << 20
 	// TextBytes is the length of one text of the page in a report.
 	TextBytes = 4096
 )
@@ -50,6 +52,8 @@ const (
 	PictureHeight = 20_000
 	PageHeight    = 40_000
 	PageWidth     = 4096
+	// PanelHeight is the height of the full page where a panel scrolls, which is often a list with no end.
+	PanelHeight = 10_000
 	// PagePixels bounds the memory for a page that is both wide and tall.
 	PagePixels = 64_000_000
 	CloseUps   = 200

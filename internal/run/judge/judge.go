@@ -24,6 +24,8 @@ type Judge struct {
 	Baselines Baselines
 	// Acted is true if what someone did to the page may still be taking effect.
 	Acted bool
+	// Standing is what the latest step found in the page, of the things that must not be seen.
+	Standing Standing
 }
 
 // A Judgement is the outcome of one list of assertions.
@@ -73,6 +75,7 @@ func (j Judge) All(ctx context.Context, assertions []schema.Assertion, timeout t
 	for n, g := range groupsOf(assertions) {
 		p := &poll{assertions: g.assertions, deadline: time.Now().Add(timeout), window: j.window(g), pictures: &pictures, baselines: j.Baselines}
 		if n == 0 {
+			p.acted, p.standing = j.Acted, j.Standing
 			err = j.pollMain(ctx, p)
 		} else {
 			p.pictures = &capture.PictureOptions{Name: fmt.Sprintf("%s-at-%d", pictures.Name, n), Caption: "Opened afresh at " + g.at}
@@ -117,12 +120,13 @@ func (j Judge) pollMain(ctx context.Context, p *poll) error {
 
 // beside gives a poll a new tab at an address, for as long as work runs.
 func (j Judge) beside(ctx context.Context, at string, timeout time.Duration, p *poll, work func(context.Context) error) error {
-	opened, err := j.Session.OpenBeside(ctx, j.Session.Tab().Resolve(at), timeout)
+	address := j.Session.Tab().Resolve(at)
+	opened, err := j.Session.OpenBeside(ctx, address, timeout)
 	if err != nil {
 		return err
 	}
 	defer opened.Close()
-	p.tab = browserTab{opened}
+	p.tab = tabAt{browserTab{opened}, address}
 	return work(ctx)
 }
 

@@ -33,6 +33,9 @@ type poll struct {
 	// pictures says which to take of the moment judged; nil for none.
 	pictures  *capture.PictureOptions
 	baselines Baselines
+	// acted is true if the page is still reacting to a step, so that things may come and go.
+	acted    bool
+	standing Standing
 
 	look  look
 	album *capture.Album
@@ -43,13 +46,15 @@ type poll struct {
 	// interrupted marks the "not" assertions that held, and then for a moment did not.
 	interrupted map[int]bool
 	// swept is true once the page has been scrolled through for something that is missing.
-	swept bool
+	swept    bool
+	witness  witness
+	unwanted map[int]*appearance
 }
 
 // run leaves the moment judged in p.look and its pictures in p.album.
 func (p *poll) run(ctx context.Context) error {
 	started := time.Now()
-	p.interrupted = map[int]bool{}
+	p.interrupted, p.unwanted, p.witness = map[int]bool{}, map[int]*appearance{}, witness{}
 	for {
 		last := !time.Now().Before(p.deadline)
 		done, err := p.try(ctx, last)
@@ -63,7 +68,8 @@ func (p *poll) run(ctx context.Context) error {
 			}
 			return err
 		}
-		if !p.swept && time.Since(started) > sweepAfter && p.lacksSomething() {
+		// What an answer brings may not stay for long, so the page is not scrolled while one is awaited.
+		if !p.swept && time.Since(started) > sweepAfter && p.lacksSomething() && (!p.committing() || time.Until(p.deadline) < 2*sweepAfter) {
 			p.swept, err = true, p.tab.Sweep(ctx)
 		}
 		if err = cmp.Or(err, Pause(ctx, min(interval+time.Since(started)/20, time.Until(p.deadline)))); err != nil {
@@ -75,15 +81,20 @@ func (p *poll) run(ctx context.Context) error {
 // try reports whether the assertions held, from a look to the end of its pictures.
 func (p *poll) try(ctx context.Context, last bool) (bool, error) {
 	p.broken, p.album = map[int]string{}, nil
-	busy, began := p.busy(last), time.Now()
-	if ok, err := p.lookAgain(ctx, last); !ok {
+	if err := p.awaitReaction(ctx, last); err != nil {
 		return false, err
+	}
+	busy, began := p.busy(last), time.Now()
+	if ok, err := p.lookAgain(ctx, last); err != nil {
+		return false, err
+	} else if !ok {
+		return p.afterFailure(ctx, last)
 	}
 	if p.cutoff.IsZero() {
 		p.cutoff = time.Now().Add(chainPatience)
 	}
 	if busy || p.busy(last) {
-		return false, p.settle(ctx)
+		return false, p.watch(ctx)
 	}
 	if ok, err := p.hold(ctx, began.Add(p.window), last); !ok || p.pictures == nil {
 		return ok, err
@@ -105,6 +116,14 @@ func (p *poll) try(ctx context.Context, last bool) (bool, error) {
 	return ok, err
 }
 
+// afterFailure follows a look in which not all held, and reports whether an earlier look counts in its place.
+func (p *poll) afterFailure(ctx context.Context, last bool) (bool, error) {
+	if done, err := p.recall(ctx); done || err != nil || last {
+		return done, err
+	}
+	return false, p.confirmUnwanted(ctx)
+}
+
 // glance gives the page patience to settle, and then looks once, for at most timeout.
 func (p *poll) glance(ctx context.Context, patience, timeout time.Duration, thorough bool) (holds bool, err error) {
 	p.deadline = time.Now().Add(patience)
@@ -117,14 +136,22 @@ func (p *poll) glance(ctx context.Context, patience, timeout time.Duration, thor
 
 // lookAgain takes a new look, with pictures, and reports whether all the assertions hold.
 func (p *poll) lookAgain(ctx context.Context, last bool) (ok bool, err error) {
-	p.look, err = p.tab.look(ctx, p.assertions, capture.LookOptions{Deadline: p.deadline, Last: last})
-	return err == nil && len(p.failures(p.look.observations)) == 0, err
+	at := p.now()
+	if p.look, err = p.tab.look(ctx, p.assertions, capture.LookOptions{Deadline: p.deadline, Last: last}); err != nil {
+		return false, err
+	}
+	ok = len(p.failures(p.look.observations)) == 0
+	p.noteHolding(at, ok)
+	p.noteUnwanted(at, p.look.observations)
+	return ok, nil
 }
 
 // reread reads the page again without pictures, and reports whether all the assertions still hold.
 func (p *poll) reread(ctx context.Context) (bool, error) {
+	at := p.now()
 	observations, err := p.look.reread(ctx)
 	p.broken = p.failures(observations)
+	p.noteHolding(at, err == nil && len(p.broken) == 0)
 	return err == nil && len(p.broken) == 0, err
 }
 
@@ -136,6 +163,9 @@ func (p *poll) hold(ctx context.Context, end time.Time, last bool) (ok bool, err
 		}
 		// Only pixels tell when something that is there but not seen comes to be seen.
 		if final = !time.Now().Before(end); final || p.hasUnseenMatch() {
+			if err := p.secureWitness(ctx); err != nil {
+				return false, err
+			}
 			ok, err = p.lookAgain(ctx, last)
 		} else if ok, err = p.reread(ctx); !ok && err == nil && p.onlyNegativesBroke() {
 			// Something new is in the page, and it may well not be seen.
@@ -182,6 +212,9 @@ func (p *poll) noteInterruptions() {
 func (p *poll) busy(last bool) bool {
 	return !last && !p.eager && p.tab.Busy(cmp.Or(p.cutoff, p.deadline))
 }
+
+// committing reports whether the page waits for a document or a write, and not only for reads.
+func (p *poll) committing() bool { return p.tab.Committing(cmp.Or(p.cutoff, p.deadline)) }
 
 func (p *poll) settle(ctx context.Context) error {
 	for time.Now().Before(p.deadline) && p.busy(false) {

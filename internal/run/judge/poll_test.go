@@ -39,8 +39,10 @@ func (f *fakeTab) look(_ context.Context, assertions []schema.Assertion, _ captu
 	}, nil
 }
 
-func (f *fakeTab) Busy(time.Time) bool         { return time.Since(f.opened) < f.busyUntil }
-func (f *fakeTab) Sweep(context.Context) error { return nil }
+func (f *fakeTab) Busy(time.Time) bool             { return time.Since(f.opened) < f.busyUntil }
+func (f *fakeTab) Committing(t time.Time) bool     { return f.Busy(t) }
+func (f *fakeTab) HeardSince(time.Time, bool) bool { return false }
+func (f *fakeTab) Sweep(context.Context) error     { return nil }
 
 // shownBetween gives the title "Saved" from one time up to another.
 func shownBetween(from, to time.Duration) func(time.Duration) string {

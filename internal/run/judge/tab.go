@@ -12,6 +12,8 @@ import (
 type tab interface {
 	look(ctx context.Context, assertions []schema.Assertion, o capture.LookOptions) (look, error)
 	Busy(cutoff time.Time) bool
+	Committing(cutoff time.Time) bool
+	HeardSince(since time.Time, polls bool) bool
 	Sweep(ctx context.Context) error
 }
 

@@ -41,6 +41,7 @@ func openAndSetUp(ctx context.Context, r *run) error {
 	if err := r.session.Tab().Open(ctx, r.spec.URL, r.timeout()); err != nil {
 		return err
 	}
+	defer r.session.SetupEnds()
 	return r.doSteps(ctx, r.spec.Setup, 0)
 }
 

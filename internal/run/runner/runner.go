@@ -75,6 +75,8 @@ type run struct {
 	session *capture.Session
 	// acted is true once someone has done something to the page.
 	acted bool
+	// standing is what the latest step found in the page, of the things that must not be seen after it.
+	standing judge.Standing
 	// before is what was observed for the spec's assertions before the task, if anything.
 	before []schema.Observation
 	// failure is why the page could not be checked.
@@ -163,7 +165,7 @@ func (r *run) note(text string) { r.report.Notes = append(r.report.Notes, text) 
 
 func (r *run) judge() judge.Judge {
 	// What a live tab's owner has just done may still be taking effect.
-	return judge.Judge{Session: r.session, SettleMs: r.spec.SettleMs, Baselines: r.Baselines, Acted: r.acted || r.Mode.takesTabAsItIs}
+	return judge.Judge{Session: r.session, SettleMs: r.spec.SettleMs, Baselines: r.Baselines, Standing: r.standing, Acted: r.acted || r.Mode.takesTabAsItIs}
 }
 
 // open gives the run a session, unless it has one that works.

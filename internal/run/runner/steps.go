@@ -64,6 +64,9 @@ func (r *run) doSteps(ctx context.Context, steps []schema.Step, offset int) erro
 		index := offset + i
 		result, began := &r.report.Steps[index], time.Now()
 		r.Progress(result.Summary)
+		if !step.Traits().OnlyLooks {
+			r.standing = r.judge().FindStanding(ctx, r.judgedAfter(index))
+		}
 		err := r.doStep(ctx, step, result, capture.PictureOptions{Name: fmt.Sprintf("step-%d", r.stepsBefore+index+1), Caption: result.Summary})
 		if r.typedSecret[index] = step.Traits().Types && r.session.TypedSecret(); r.typedSecret[index] {
 			result.Summary = summary(schema.Step{Action: step.Action, Target: step.Target})
@@ -83,6 +86,18 @@ func (r *run) doSteps(ctx context.Context, steps []schema.Step, offset int) erro
 		result.Status = schema.StatusPassed
 	}
 	return nil
+}
+
+// judgedAfter returns the assertions that are judged after the step at an index, before any other step acts.
+func (r *run) judgedAfter(index int) (assertions []schema.Assertion) {
+	steps := slices.Concat(r.spec.Setup, r.spec.Steps)
+	for _, step := range steps[min(index+1, len(steps)):] {
+		if !step.Traits().OnlyLooks {
+			return assertions
+		}
+		assertions = append(assertions, step.Assertions...)
+	}
+	return append(assertions, r.spec.Assertions...)
 }
 
 func (r *run) doStep(ctx context.Context, step schema.Step, result *schema.StepResult, pictures capture.PictureOptions) (err error) {

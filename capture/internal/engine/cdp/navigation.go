@@ -3,6 +3,10 @@ package cdp
 import (
 	"cmp"
 	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"time"
 
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/devtools"
@@ -14,21 +18,49 @@ type loading struct {
 	commits, failures int
 	// request is the id of the latest request for a document, and failure the latest failure's code.
 	request, failure string
-	parsed           bool
+	// status is that of the answer to the latest request.
+	status int
+	parsed bool
 }
 
 func (t *tab) Navigate(ctx context.Context, address string) error {
 	before := t.loadingNow()
-	var result struct{ LoaderID, ErrorText string }
+	var result struct {
+		LoaderID, ErrorText string
+		IsDownload          bool
+	}
 	switch err := t.session.Call(ctx, "Page.navigate", devtools.Params{"url": address}, &result); {
 	case err != nil:
 		return err
+	case result.IsDownload, result.ErrorText == engine.Aborted && t.hadNoContent(ctx, before):
+		return nil
 	case result.ErrorText != "":
 		return engine.NetworkError(result.ErrorText)
 	case result.LoaderID == "": // only the fragment has changed
 		return t.Ping(ctx)
 	}
 	return t.await(ctx, func() bool { return t.loading.commits > before.commits })
+}
+
+// hadNoContent reports whether the navigation that was given up had an answer with nothing to show.
+func (t *tab) hadNoContent(ctx context.Context, before loading) bool {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	_ = t.await(ctx, func() bool { return t.loading.failures > before.failures })
+	status := t.loadingNow().status
+	return status == http.StatusNoContent || status == http.StatusResetContent
+}
+
+func (t *tab) SeedSessionStorage(ctx context.Context, origin string, entries [][2]string) (func(context.Context), error) {
+	const seed = `(origin, entries) => {
+		if (window === top && location.origin === origin) for (const [key, value] of entries) sessionStorage.setItem(key, value);
+	}`
+	arguments, _ := json.Marshal([]any{origin, entries})
+	var added struct{ Identifier string }
+	err := t.session.Call(ctx, "Page.addScriptToEvaluateOnNewDocument", devtools.Params{"source": fmt.Sprintf("(%s)(...%s)", seed, arguments), "worldName": worldName}, &added)
+	return func(ctx context.Context) {
+		_ = t.session.Call(ctx, "Page.removeScriptToEvaluateOnNewDocument", devtools.Params{"identifier": added.Identifier}, nil)
+	}, err
 }
 
 func (t *tab) Reload(ctx context.Context) error {

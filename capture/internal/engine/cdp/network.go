@@ -2,6 +2,8 @@ package cdp
 
 import (
 	"cmp"
+	"context"
+	"encoding/base64"
 	"strings"
 
 	"browserproof/capture/internal/engine"
@@ -12,8 +14,8 @@ import (
 type networkEvent struct {
 	RequestID, LoaderID, FrameID, Type string
 	Request                            struct {
-		Method, URL string
-		Headers     map[string]string
+		Method, URL, PostData string
+		Headers               map[string]string
 	}
 	Initiator                  struct{ Type string }
 	Response, RedirectResponse *struct{ Status int }
@@ -37,9 +39,12 @@ func (t *target) onNetwork(m devtools.Message) {
 	case "Network.responseReceived":
 		if e.Response != nil {
 			emit(engine.RequestAnswered{ID: e.RequestID, Status: e.Response.Status})
+			if tab := t.tab; tab != nil && tab.loadingNow().request == e.RequestID {
+				tab.update(func() { tab.loading.status = e.Response.Status })
+			}
 		}
 	case "Network.loadingFinished":
-		emit(engine.RequestEnded{ID: e.RequestID})
+		emit(engine.RequestEnded{ID: e.RequestID, Body: func(ctx context.Context) (string, error) { return t.answerBody(ctx, e.RequestID) }})
 	case "Network.loadingFailed":
 		failure := cmp.Or(e.ErrorText, e.BlockedReason, "net::ERR_FAILED")
 		emit(engine.RequestEnded{ID: e.RequestID, Failure: failure})
@@ -52,14 +57,28 @@ func (t *target) onNetwork(m devtools.Message) {
 func (t *target) requestBegan(e networkEvent) engine.RequestBegan {
 	r := engine.RequestBegan{
 		ID: e.RequestID, Tab: t.eventTab(), Method: e.Request.Method, URL: e.Request.URL, Headers: e.Request.Headers, Kind: strings.ToLower(e.Type),
+		Body: e.Request.PostData, ByServiceWorker: t.info.Type == "service_worker",
 	}
 	switch tab := t.tab; {
 	case tab == nil:
 		r.From = t.info.URL
 	case r.Kind == "document" && e.FrameID == tab.id:
-		tab.update(func() { tab.loading.request = e.RequestID })
+		tab.update(func() { tab.loading.request, tab.loading.status = e.RequestID, 0 })
 	case r.Kind == "document":
 		r.InFrame, r.From = true, tab.frameURL(e.FrameID)
 	}
 	return r
+}
+
+func (t *target) answerBody(ctx context.Context, requestID string) (string, error) {
+	var answer struct {
+		Body          string
+		Base64Encoded bool
+	}
+	err := t.session.Call(ctx, "Network.getResponseBody", devtools.Params{"requestId": requestID}, &answer)
+	if err != nil || !answer.Base64Encoded {
+		return answer.Body, err
+	}
+	body, err := base64.StdEncoding.DecodeString(answer.Body)
+	return string(body), err
 }

@@ -12,12 +12,8 @@ import (
 	"browserproof/capture/internal/engine/cdp/devtools"
 )
 
-const (
-	// worldName names the isolated world that our scripts run in.
-	worldName = "browserproof"
-	// objectGroup holds the page's objects that we refer to, so that they can be let go together.
-	objectGroup = "browserproof"
-)
+// worldName names the isolated world that our scripts run in.
+const worldName = "browserproof"
 
 // A realm is our script in the isolated world of one document.
 type realm struct {
@@ -70,11 +66,15 @@ func (t *tab) realmOf(ctx context.Context, session devtools.Session, frameID, sc
 	return r, nil
 }
 
+// objectGroup holds the page's objects that we refer to, so that they can be let go together.
+// Each frame has its own, since frames that share a session are read at the same time.
+func (r *realm) objectGroup() string { return worldName + r.frameID }
+
 // isAlive reports whether the realm's document is still there. It also lets go of the nodes that earlier calls referred to.
 func (r *realm) isAlive(ctx context.Context) bool {
 	return r.session.Batch(ctx,
 		devtools.Call{Method: "Runtime.callFunctionOn", Params: devtools.Params{"objectId": r.object, "functionDeclaration": "() => {}"}},
-		devtools.Call{Method: "Runtime.releaseObjectGroup", Params: devtools.Params{"objectGroup": objectGroup}},
+		devtools.Call{Method: "Runtime.releaseObjectGroup", Params: devtools.Params{"objectGroup": r.objectGroup()}},
 	) == nil
 }
 
@@ -128,7 +128,7 @@ func (r *realm) apply(ctx context.Context, function string, args ...any) (e eval
 		}
 	}
 	err = r.protocol(ctx, "Runtime.callFunctionOn", devtools.Params{
-		"objectId": r.object, "functionDeclaration": function, "arguments": arguments, "awaitPromise": true, "objectGroup": objectGroup,
+		"objectId": r.object, "functionDeclaration": function, "arguments": arguments, "awaitPromise": true, "objectGroup": r.objectGroup(),
 	}, &e)
 	return e, errors.Join(err, e.thrown())
 }

@@ -58,7 +58,7 @@ func (r *realm) walkRoots(ctx context.Context, method string, start devtools.Par
 // passNode calls a method of the script with a node that the protocol found.
 func (r *realm) passNode(ctx context.Context, method string, backendNodeID int, args ...any) error {
 	var resolved struct{ Object struct{ ObjectID objectID } }
-	params := devtools.Params{"backendNodeId": backendNodeID, "executionContextId": r.contextID, "objectGroup": objectGroup}
+	params := devtools.Params{"backendNodeId": backendNodeID, "executionContextId": r.contextID, "objectGroup": r.objectGroup()}
 	if err := r.protocol(ctx, "DOM.resolveNode", params, &resolved); err != nil {
 		return err
 	}

@@ -78,6 +78,8 @@ func (t *target) onEvent(m devtools.Message) {
 		t.context.browser.endSession(id)
 	case "Network.requestWillBeSent", "Network.responseReceived", "Network.loadingFinished", "Network.loadingFailed":
 		t.onNetwork(m)
+	case "Network.webSocketFrameReceived", "Network.eventSourceMessageReceived":
+		t.context.emit(engine.MessageReceived{Tab: t.eventTab()})
 	case "Runtime.consoleAPICalled", "Runtime.exceptionThrown", "Log.entryAdded":
 		t.onLog(m)
 	case "Runtime.bindingCalled":

@@ -10,7 +10,26 @@ function rootScroller() {
 
 /** How far the page is scrolled, which places a picture of the window in the full page. */
 function pageScroll() {
-  return [scrollX, scrollY];
+  const panel = picturedPanel();
+  return panel ? [0, panel.scrollTop] : [scrollX, scrollY];
+}
+
+/** The panel that is being scrolled for the full page. It stays the same until that is done. @type {Element | null} */
+let tiledPanel = null;
+
+/** The panel that the full page unrolls, if any. A comparison with a baseline keeps to what the window scrolls over. */
+function picturedPanel() {
+  return tiledPanel ?? (undoStillness.length || window !== top ? null : mainPanel());
+}
+
+/** In quirks mode the root element cannot scroll the window. @param {Element} el @param {number} left @param {number} top */
+function jumpTo(el, left, top) {
+  (el === document.documentElement ? window : el).scrollTo({ left, top, behavior: "instant" });
+}
+
+/** @param {Element} el @returns {[number, number]} */
+function scrollOf(el) {
+  return el === document.documentElement ? [scrollX, scrollY] : [el.scrollLeft, el.scrollTop];
 }
 
 /** The element whose overflow the window takes on. */
@@ -27,8 +46,8 @@ function rootAxes() {
 
 /** @param {Element} el @param {number} left @param {number} top */
 function scrollElement(el, left, top) {
-  if (!scrolledFrom.has(el)) scrolledFrom.set(el, [el.scrollLeft, el.scrollTop]);
-  el.scrollTo({ left, top, behavior: "instant" });
+  if (!scrolledFrom.has(el)) scrolledFrom.set(el, scrollOf(el));
+  jumpTo(el, left, top);
   // Should the caller be killed, the page goes back by itself.
   clearTimeout(scrollTimer);
   scrollTimer = setTimeout(scrollBack, 30000);
@@ -38,7 +57,7 @@ function scrollElement(el, left, top) {
 function scrollBack() {
   clearTimeout(scrollTimer);
   const any = scrolledFrom.size > 0;
-  for (const [el, [left, top]] of scrolledFrom) el.scrollTo({ left, top, behavior: "instant" });
+  for (const [el, [left, top]] of scrolledFrom) jumpTo(el, left, top);
   scrolledFrom.clear();
   return any;
 }
@@ -50,7 +69,7 @@ function scrollBack() {
  */
 function scrollWithin(el, area, axes, measure, fraction) {
   const [x, y, width, height] = measure();
-  const [left, top] = [el.scrollLeft, el.scrollTop];
+  const [left, top] = scrollOf(el);
   const sideways = axes[0] && (x < area[0] || x + Math.min(width, area[2]) > area[0] + area[2] || fraction !== 0.3);
   const dx = sideways ? x - area[0] - Math.max(0, area[2] - width) * fraction : 0;
   const dy = axes[1] ? y - area[1] - Math.max(0, area[3] - height) * fraction : 0;

@@ -2,6 +2,8 @@
 
 /** The window and the area that a person can scroll it over, in CSS pixels. */
 function pageArea() {
+  const panel = picturedPanel();
+  if (panel) return panelArea(panel);
   const root = rootScroller();
   const [sideways, down] = rootAxes();
   const view = [root.clientWidth || innerWidth, Math.min(root.clientHeight || innerHeight, innerHeight)];
@@ -14,16 +16,32 @@ function pageArea() {
   };
 }
 
+/** The page as if a panel were as tall as its content. @param {Element} panel */
+function panelArea(panel) {
+  const range = panel.scrollHeight - Math.min(panel.clientHeight, Math.round(panel.getBoundingClientRect().height));
+  const fromBottom = panel.scrollTop < 0 || getComputedStyle(panel).flexDirection === "column-reverse";
+  return {
+    page: [0, fromBottom ? -range : 0, innerWidth, innerHeight + range],
+    view: [0, panel.scrollTop, innerWidth, innerHeight],
+    panel: panelWindow(panel),
+  };
+}
+
 class Tiling {
+  #panel = picturedPanel();
+  #scroller = this.#panel ?? rootScroller();
   /** @type {Map<Element, () => void>} */ #pinned = new Map();
   #earlier = new Set(runningAnimations([]));
   #tiles = 0;
   #large = false;
   #timer = 0;
-  #height = rootScroller().scrollHeight;
+  #height = this.#scroller.scrollHeight;
   #scrolling = false;
   #reacted = false;
-  #reactions = new MutationObserver(() => void (this.#reacted ||= this.#scrolling));
+  /** A virtual list redraws its rows a moment after it is scrolled. */
+  #reactions = new MutationObserver((changes) => {
+    this.#reacted ||= this.#scrolling || changes.some(({ type, target }) => type === "childList" && this.#panel?.contains(target));
+  });
   /** Scroll handlers run just before the frame's animation callbacks. */
   #onScroll = () => {
     this.#scrolling = true;
@@ -31,6 +49,7 @@ class Tiling {
   };
 
   constructor() {
+    tiledPanel = this.#panel;
     addEventListener("scroll", this.#onScroll, true);
     this.#reactions.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
   }
@@ -42,6 +61,7 @@ class Tiling {
       count++;
       const position = getComputedStyle(el).position;
       if (this.#pinned.has(el) || (position !== "fixed" && position !== "sticky")) continue;
+      if (this.#panel && holds(el, this.#panel)) continue;
       const box = el.getBoundingClientRect();
       if (position === "sticky") {
         const loose = el.animate({ top: ["auto", "auto"], bottom: ["auto", "auto"] }, { id: OURS, duration: 60000 });
@@ -57,7 +77,7 @@ class Tiling {
   async show(x, y) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.end(), 10000);
-    scrollElement(rootScroller(), x, y);
+    scrollElement(this.#scroller, this.#panel?.scrollLeft ?? x, y);
     await nextFrame();
     // A header may turn fixed only once the page scrolls. On a large page, looking again for every tile costs too much.
     if (this.#tiles++ < 2 || !this.#large) this.#pin();
@@ -70,7 +90,7 @@ class Tiling {
     if (loading.length) await Promise.race([Promise.allSettled(loading.map((img) => img.decode())), sleep(700)]);
     const frames = [...document.querySelectorAll("iframe")].filter(shown);
     if (frames.length) await sleep(frames.some((frame) => frame.loading === "lazy") ? 400 : 100);
-    return [scrollX, scrollY];
+    return pageScroll();
   }
 
   /** Puts the page back, and reports whether being scrolled changed it. */
@@ -81,17 +101,20 @@ class Tiling {
     for (const undo of this.#pinned.values()) undo();
     this.#pinned.clear();
     scrollBack();
-    return this.#reacted || rootScroller().scrollHeight > this.#height;
+    tiledPanel = null;
+    return this.#reacted || this.#scroller.scrollHeight > this.#height;
   }
 }
 
 /** Scrolls through the page and back, so that what loads only when it comes near does load. @param {number} ms */
 async function sweep(ms) {
   const { page, view } = pageArea();
+  const panel = picturedPanel();
+  const scroller = panel ?? rootScroller();
   const end = performance.now() + ms;
-  const stride = Math.max(view[3], page[3] / 30);
+  const stride = Math.max(panel?.clientHeight ?? view[3], page[3] / 30);
   for (let y = stride; page[3] > view[3] && y < page[3] + stride && performance.now() < end; y += stride) {
-    scrollElement(rootScroller(), scrollX, y);
+    scrollElement(scroller, scrollOf(scroller)[0], page[1] + y);
     await nextFrame();
   }
   scrollBack();
