@@ -6,7 +6,6 @@ import (
 
 	"browserproof/assert"
 	"browserproof/capture/internal/act"
-	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/page"
 	"browserproof/capture/internal/seen"
 	"browserproof/schema"
@@ -14,7 +13,11 @@ import (
 
 // findTarget returns a piece for each element of q's target, and notes in q what stood in the way.
 func (l *Look) findTarget(ctx context.Context, q *query) ([]page.Piece, error) {
-	found, count, err := l.root.Find(ctx, q.Target, page.Question{Type: q.Type, Is: q.Is, Attribute: q.Attribute, Property: q.Property, Equals: q.Equals})
+	found, count, err := l.root.Find(ctx, q.Target, page.Question{
+		Type: q.Type, Is: q.Is, Attribute: q.Attribute, Property: q.Property, Equals: q.Equals,
+		// A picture or a scan is of the element itself, and so is the text inside it.
+		AsDrawn: q.finish == nil && !q.Traits().NeedsText,
+	})
 	switch {
 	case act.IsRefusal(err):
 		q.o.Unchecked = fmt.Sprintf("%s could not be looked up: %v", assert.TargetWords(q.Target), err)
@@ -47,29 +50,39 @@ func (l *Look) requireFrame(ctx context.Context, q *query) error {
 
 func (l *Look) observeElements(ctx context.Context, q *query) error {
 	found, err := l.findTarget(ctx, q)
-	for _, p := range found {
-		q.Candidates = append(q.Candidates, seen.NewCandidate(schema.Match{Value: p.Value, Label: p.Label, Lacks: p.Lacks, Off: p.Off, Secret: p.Secret}, p))
+	for i := 0; err == nil && i < len(found); i++ {
+		p := found[i]
+		match := schema.Match{Value: p.Value, Label: p.Label, Lacks: p.Lacks, Off: p.Off, Secret: p.Secret}
+		if p.Custom {
+			err = readInternals(ctx, p, q.Is, &match)
+		}
+		q.Candidates = append(q.Candidates, seen.NewCandidate(match, p))
 	}
-	return err
-}
-
-func (l *Look) observeAria(ctx context.Context, q *query) error {
-	if err := l.observeElements(ctx, q); err != nil {
+	if err != nil {
 		return err
 	}
-	for i, c := range q.Candidates {
-		if c.IsDecided() {
-			continue
+	return l.doubtUndrawnElements(ctx, q)
+}
+
+// readInternals gives a match the state, or else the value, that its custom element keeps to itself, if it has one.
+func readInternals(ctx context.Context, p page.Piece, state string, match *schema.Match) error {
+	internals, err := p.Internals(ctx)
+	held := internals.States[state]
+	switch {
+	case state == "" && internals.Value != nil:
+		if match.Value != nil {
+			match.Label = *match.Value // what it shows
 		}
-		snapshot, err := l.tab.Playwright.AriaSnapshotOfMatch(ctx, q.Target, i, page.Grace)
-		if act.IsRefusal(err) {
-			return engine.ErrChanged
-		} else if err != nil {
-			return err
-		}
-		c.Match.Value = &snapshot
+		match.Value, match.Lacks = internals.Value, ""
+	case state == "enabled" && internals.States["disabled"] == "true":
+		match.Value = new("false")
+	case state == "checked" && held == "":
+		held = internals.States["pressed"]
 	}
-	return nil
+	if held == "true" || held == "false" || held == "mixed" {
+		match.Value, match.Lacks = &held, ""
+	}
+	return err
 }
 
 // observeRegion starts on an assertion about the whole page or about exactly one element. finish does the rest.

@@ -49,6 +49,10 @@ type Look struct {
 	queries []*query
 	// deadline is when examining should have ended.
 	deadline time.Time
+	// rereading is true for a look that takes no pictures, and so has no use for what only they decide.
+	rereading bool
+	// explaining is true for a look that is to say all that it can about a failure.
+	explaining bool
 	// sawFloating is true if something seen is of a kind that goes by itself.
 	sawFloating bool
 }
@@ -65,7 +69,7 @@ type LookOptions struct {
 // At looks at a tab for assertions. What could not be observed is marked in
 // the observation; an error means that the tab or the browser is lost.
 func At(ctx context.Context, tab Subject, assertions []schema.Assertion, o LookOptions) (*Look, error) {
-	l := &Look{tab: tab, assertions: assertions, deadline: time.Now().Add(max(0, time.Until(o.Deadline)) + tab.Grace())}
+	l := &Look{tab: tab, assertions: assertions, explaining: o.Last, deadline: time.Now().Add(max(0, time.Until(o.Deadline)) + tab.Grace())}
 	reading, cancel := tab.Bound(ctx, time.Until(l.deadline))
 	defer cancel()
 	worthGoingOn := func() bool { return o.Last || !l.isHopeless() }
@@ -127,8 +131,20 @@ func (l *Look) examine(ctx context.Context, goOn func() bool) error {
 	examiner := seen.Examiner{Root: l.root, Camera: l.camera, Deadline: l.deadline}
 	for _, q := range l.queries {
 		examiner.Searches = append(examiner.Searches, &q.Search)
+		for _, s := range q.sides {
+			examiner.Searches = append(examiner.Searches, s.Search)
+		}
 	}
 	err := examiner.Run(ctx, goOn)
+	for _, q := range l.queries {
+		for _, s := range q.sides {
+			if o := s.AddTo(schema.Observation{}); o.Incomplete != "" && goOn() {
+				q.o.Unchecked = o.Incomplete
+			} else if len(o.Matches) > 0 && !slices.ContainsFunc(o.Matches, func(m schema.Match) bool { return m.Seen }) {
+				s.ifUnseen(o.Matches[0].Why)
+			}
+		}
+	}
 	l.sawFloating = examiner.SawFloating
 	return err
 }
@@ -188,7 +204,7 @@ func (l *Look) Reread(ctx context.Context) ([]schema.Observation, error) {
 	if l.root == nil || len(l.queries) != len(l.assertions) {
 		return l.Observations, nil
 	}
-	again := &Look{tab: l.tab, assertions: l.assertions}
+	again := &Look{tab: l.tab, assertions: l.assertions, rereading: true}
 	ctx, cancel := l.tab.Bound(ctx, max(time.Until(l.deadline), l.tab.Grace()))
 	defer cancel()
 	err := l.camera.EnsureHome(ctx)

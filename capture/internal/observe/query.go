@@ -16,11 +16,22 @@ type query struct {
 	o schema.Observation
 	// nearest finds the most similar thing in the page. Only a failure is worth its cost.
 	nearest func(context.Context) string
+	// sides are things beside the candidates, whose being seen or not bears on them.
+	sides []side
 	// finish, if set, does the costly part of observing, once the candidates are decided.
 	finish func(context.Context, *query) error
 	// comparison holds a screenshot's pictures, and boxes where a scan's findings are in the window.
 	comparison *comparison
 	boxes      []page.Rect
+}
+
+// maxSides bounds the sides of one query.
+const maxSides = 60
+
+// A side is a further search that pictures decide. ifUnseen runs if it has candidates, and none of them is seen.
+type side struct {
+	*seen.Search
+	ifUnseen func(why string)
 }
 
 func newQuery(a schema.Assertion) *query {

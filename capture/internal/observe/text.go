@@ -3,7 +3,9 @@ package observe
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"browserproof/assert"
@@ -23,6 +25,8 @@ type scope struct {
 	offset int
 	// whole is true for a target, whose text counts as one.
 	whole bool
+	// element is the target's piece, or -1 for a whole document.
+	element int
 }
 
 func (l *Look) observeText(ctx context.Context, q *query) error {
@@ -36,11 +40,12 @@ func (l *Look) observeText(ctx context.Context, q *query) error {
 		if more {
 			q.o.Incomplete = fmt.Sprintf("the text occurs more than %d times", limits.Matches)
 		}
-		candidates, err := s.candidates(ctx, found, q.Matches != nil)
-		if err != nil {
+		if err := s.addCandidates(ctx, q, found); err != nil {
 			return err
 		}
-		q.Candidates = append(q.Candidates, candidates...)
+	}
+	if err := l.doubtUnreadText(ctx, q, scopes); err != nil {
+		return err
 	}
 	q.BestFirst()
 	q.nearest = func(context.Context) string { return nearestText(scopes, pattern.Text) }
@@ -51,7 +56,7 @@ func (l *Look) scopes(ctx context.Context, q *query) (scopes []scope, err error)
 	add := func(top *page.Frame) {
 		for f := range top.Tree() {
 			if f.Observer != nil {
-				scopes = append(scopes, scope{frame: f, text: f.Text()})
+				scopes = append(scopes, scope{frame: f, text: f.Text(), element: -1})
 			} else if f.Unread != "" && (f.Hidden == nil || !f.Hidden.Final) {
 				q.o.Incomplete = f.Unread
 			}
@@ -72,7 +77,7 @@ func (l *Look) scopes(ctx context.Context, q *query) (scopes []scope, err error)
 			return nil, engine.ErrChanged
 		}
 		from, to := c.Span[0], c.Span[1]
-		scopes = append(scopes, scope{c.Frame, textmatch.NewPage(c.Frame.Segments[from:to]), from, q.Target.IsSet()})
+		scopes = append(scopes, scope{c.Frame, textmatch.NewPage(c.Frame.Segments[from:to]), from, q.Target.IsSet(), c.ID})
 		for _, child := range c.Frame.Children {
 			if from <= child.Segment && child.Segment < to {
 				add(child)
@@ -82,23 +87,48 @@ func (l *Look) scopes(ctx context.Context, q *query) (scopes []scope, err error)
 	return scopes, err
 }
 
-// candidates makes a candidate of each occurrence. With anyDigits, it stays the same candidate when its digits change.
-func (s scope) candidates(ctx context.Context, found []textmatch.Occurrence, anyDigits bool) (candidates []*seen.Candidate, err error) {
+// addCandidates makes a candidate of each occurrence.
+func (s scope) addCandidates(ctx context.Context, q *query, found []textmatch.Occurrence) error {
 	spans := make([][]textmatch.Span, len(found))
 	for i, occurrence := range found {
-		for _, span := range occurrence.Spans {
-			span.Segment += s.offset
-			spans[i] = append(spans[i], span)
+		spans[i] = s.inDocument(occurrence.Spans)
+	}
+	// What a pattern matches, such as a clock, stays the same match when its digits change.
+	pieces, err := s.frame.TextPieces(ctx, spans, q.Matches != nil)
+	for i := 0; err == nil && i < len(found); i++ {
+		o := found[i]
+		c := seen.NewCandidate(schema.Match{Value: &o.Text, Before: o.Before, After: o.After}, pieces[i]...)
+		// A pattern for a target's whole text is how a spec states the order of its rows.
+		if flaw := c.Match.Flaw; flaw != nil && flaw.Kind == "across-rows" && s.whole && q.Matches != nil {
+			c.Match.Flaw = nil
+		}
+		if q.Candidates = append(q.Candidates, c); c.IsPartial() && q.Contains != nil && !q.Not && len(q.sides) < maxSides {
+			err = errors.Join(s.dropIfUnseen(ctx, q, o.Previous, &c.Match.Before), s.dropIfUnseen(ctx, q, o.Next, &c.Match.After))
 		}
 	}
-	pieces, err := s.frame.TextPieces(ctx, spans, anyDigits)
-	if err != nil {
-		return nil, err
+	return err
+}
+
+// dropIfUnseen empties the context on one side of a match if the character there is not seen, since it then joins no word.
+func (s scope) dropIfUnseen(ctx context.Context, q *query, neighbour []textmatch.Span, words *string) error {
+	if len(neighbour) == 0 {
+		return nil
 	}
-	for i, o := range found {
-		candidates = append(candidates, seen.NewCandidate(schema.Match{Value: &o.Text, Before: o.Before, After: o.After}, pieces[i]...))
+	pieces, err := s.frame.TextPieces(ctx, [][]textmatch.Span{s.inDocument(neighbour)}, true)
+	if err == nil {
+		search := &seen.Search{Candidates: []*seen.Candidate{seen.NewCandidate(schema.Match{}, pieces[0]...)}}
+		q.sides = append(q.sides, side{search, func(string) { *words = "" }})
 	}
-	return candidates, nil
+	return err
+}
+
+// inDocument turns spans of the scope into spans of its document.
+func (s scope) inDocument(spans []textmatch.Span) []textmatch.Span {
+	spans = slices.Clone(spans)
+	for i := range spans {
+		spans[i].Segment += s.offset
+	}
+	return spans
 }
 
 // nearestText returns a target's own text if it is short, or else the most similar words.

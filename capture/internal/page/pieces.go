@@ -24,6 +24,10 @@ type Piece struct {
 	Value        *string
 	Label, Lacks string
 	Off, Secret  bool
+	Doubt        string
+	Flaw         *schema.Flaw
+	// Custom is true for a custom element, of which only the engine can read what was asked.
+	Custom bool
 	// Span is the element's segments, from and up to. It is nil if the element came after the text was read.
 	Span *[2]int
 }
@@ -35,6 +39,8 @@ type Question struct {
 	Attribute string  `json:"attribute,omitempty"`
 	Property  string  `json:"property,omitempty"`
 	Equals    *string `json:"equals,omitempty"`
+	// AsDrawn puts in the place of a hidden or bare control the element that draws it.
+	AsDrawn bool `json:"asDrawn,omitempty"`
 }
 
 // Find returns a piece for each of a target's elements, and how many elements there are, which

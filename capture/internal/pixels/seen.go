@@ -50,6 +50,8 @@ type Sighting struct {
 	Strength float64
 	// Place is where it is.
 	Place image.Rectangle
+	// StrayInk is true if the plain picture has marks in the character's box that are not its own.
+	StrayInk bool
 }
 
 func (t Trio) change(p image.Point) colour {
@@ -104,7 +106,7 @@ func (t Trio) Character(box image.Rectangle, emoji bool, style Style) Sighting {
 		return s
 	}
 	green := colour{0, ground.size(), 0}
-	s.Fault = t.glyph(s.Place, style, func(p image.Point) float64 {
+	inkAt := func(p image.Point) float64 {
 		change := t.change(p)
 		switch {
 		case change.size() < ground.size()/4:
@@ -113,7 +115,10 @@ func (t Trio) Character(box image.Rectangle, emoji bool, style Style) Sighting {
 			return min(1, 2*change.minus(ground).size()/ground.size())
 		}
 		return change[1] / green[1]
-	})
+	}
+	s.Fault = t.glyph(s.Place, style, inkAt)
+	// Without the dark picture, a glyph is only accepted if it explains all that is in its box.
+	s.StrayInk = s.Fault == "" && t.Dark != nil && t.hasStrayInk(s.Place, inkAt)
 	return s
 }
 

@@ -30,6 +30,8 @@ type Candidate struct {
 	scrolls int
 	// examinedAt is the last position at which it was examined.
 	examinedAt int
+	// shell is where an element was seen with none of its content showing, which another position may yet mend.
+	shell *shell
 }
 
 // A piece is a part of a candidate, with what the pictures have shown of it. It is made of units: characters,
@@ -42,6 +44,8 @@ type piece struct {
 	fault pixels.Fault
 	// dimmed is true if less of its light reaches the screen than its own styles explain.
 	dimmed bool
+	// strayInk counts its characters that have other marks in their boxes.
+	strayInk int
 }
 
 // NewCandidate returns the candidate that is made of pieces, which are all in one frame.
@@ -50,7 +54,7 @@ func NewCandidate(match schema.Match, pieces ...page.Piece) *Candidate {
 	hidden := pieces[0].Frame.Hidden
 	for _, p := range pieces {
 		c.pieces = append(c.pieces, &piece{Piece: p})
-		c.Match.Element = cmp.Or(c.Match.Element, p.Element)
+		c.Match.Element, c.Match.Doubt, c.Match.Flaw = cmp.Or(c.Match.Element, p.Element), cmp.Or(c.Match.Doubt, p.Doubt), cmp.Or(c.Match.Flaw, p.Flaw)
 		if p.Hidden != nil && (hidden == nil || !hidden.Final) {
 			hidden = p.Hidden
 		}
@@ -72,8 +76,8 @@ func (c *Candidate) IsDecided() bool { return c.decided }
 // isOpen reports whether pictures may still decide c.
 func (c *Candidate) isOpen() bool { return !c.decided && c.doubt == "" }
 
-// isPartial reports whether c is only a part of a longer word or number.
-func (c *Candidate) isPartial() bool {
+// IsPartial reports whether c is only a part of a longer word or number.
+func (c *Candidate) IsPartial() bool {
 	m := c.Match
 	return m.Value != nil && (textmatch.InsideWord(m.Before, *m.Value, m.After) || textmatch.InsideNumber(m.Before, *m.Value, m.After))
 }
@@ -83,15 +87,14 @@ func (c *Candidate) rank() (rank int) {
 	if c.hiddenWhenRead {
 		rank += 2
 	}
-	if c.isPartial() {
+	if c.IsPartial() || c.Match.Flaw != nil {
 		rank++
 	}
 	return rank
 }
 
-// isMostlyShown reports whether four in five of a text's characters are seen.
-func (c *Candidate) isMostlyShown() bool {
-	shown := 0
+// shownCharacters returns how many of a text's characters are seen, and how many it has.
+func (c *Candidate) shownCharacters() (shown, all int) {
 	for _, p := range c.pieces {
 		for _, ok := range p.shown {
 			if ok {
@@ -99,7 +102,15 @@ func (c *Candidate) isMostlyShown() bool {
 			}
 		}
 	}
-	return c.Match.Value != nil && 5*shown >= 4*utf8.RuneCountInString(strings.ReplaceAll(*c.Match.Value, " ", ""))
+	if c.Match.Value != nil {
+		all = utf8.RuneCountInString(strings.ReplaceAll(*c.Match.Value, " ", ""))
+	}
+	return shown, all
+}
+
+// accept records that all of c has been seen.
+func (c *Candidate) accept() {
+	c.decided, c.Match.Seen, c.Match.Rendered, c.Match.Why, c.Match.Doubt, c.Match.Mostly = true, true, true, "", "", false
 }
 
 // firstUnseen returns the first piece that is not seen yet, and its first such unit.

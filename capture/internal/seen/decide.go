@@ -20,8 +20,6 @@ func (e *Examiner) decide(ctx context.Context, s *spot, trio pixels.Trio) (err e
 		s.piece.fault = pixels.Blurred
 	case s.isBox():
 		place, err = e.decideBox(ctx, s, trio)
-	case s.Clear:
-		s.piece.fault = "its colour is transparent"
 	default:
 		place = e.decideText(s, trio)
 	}
@@ -39,9 +37,10 @@ func (e *Examiner) decide(ctx context.Context, s *spot, trio pixels.Trio) (err e
 		c.Sights = append(c.Sights, pictures.Sight{View: e.view, Rect: place})
 	}
 	if !slices.ContainsFunc(c.pieces, func(piece *piece) bool { return !piece.seen }) {
-		c.decided, c.Match.Seen, c.Match.Rendered, c.Match.Why = true, true, true, ""
+		c.accept()
+	} else if shown, all := c.shownCharacters(); all > 0 {
+		c.Match.Mostly = 5*shown >= 4*all
 	}
-	c.Match.Mostly = !c.Match.Seen && c.isMostlyShown()
 	return err
 }
 
@@ -62,6 +61,15 @@ func (e *Examiner) decideText(s *spot, trio pixels.Trio) (place image.Rectangle)
 			sighting = trio.Label(unit.Rect.Intersect(s.clip).Pixels(scale), ink*scale*scale, style)
 		} else {
 			sighting = trio.Character(unit.Rect.Pixels(scale), unit.Emoji, style)
+		}
+		if sighting.Fault != "" && unit.InkBelow > 0 {
+			strip := page.Rect{unit.Rect[0], unit.Rect[1] + unit.Rect[3] - 2, unit.Rect[2], 2 + unit.Rect[3]/4}
+			if below := trio.Label(strip.Intersect(s.clip).Pixels(scale), 0.6*unit.InkBelow*scale*scale, style); below.Fault == "" {
+				sighting = below
+			}
+		}
+		if sighting.StrayInk {
+			piece.strayInk++
 		}
 		if piece.fault = cmp.Or(piece.fault, sighting.Fault); sighting.Fault == "" {
 			piece.shown[i], place = true, place.Union(sighting.Place)
@@ -87,7 +95,10 @@ func (e *Examiner) decideBox(ctx context.Context, s *spot, trio pixels.Trio) (im
 				return image.Rectangle{}, err
 			}
 		}
-		if seen {
+		if seen && e.isEmptyShell(s, trio) {
+			s.candidate.shell = &shell{pictures.Sight{View: e.view, Rect: s.bounds().Pixels(scale)}, s.Content.Lacking}
+			break
+		} else if seen {
 			s.piece.seen = true
 			return s.bounds().Pixels(scale), nil
 		}
@@ -110,34 +121,4 @@ func (e *Examiner) onTop(ctx context.Context, f *page.Frame, piece *piece, at im
 		err = ask(f.Parent, "frameOnTop", f.Index)
 	}
 	return top, err
-}
-
-// findBehind notes, for candidates that have just been seen, the modal dialog or layer that they are behind.
-func (e *Examiner) findBehind(ctx context.Context, candidates []*Candidate) error {
-	type question struct {
-		Piece  int  `json:"piece"`
-		Dimmed bool `json:"dimmed"`
-	}
-	seen, questions := map[*page.Frame][]*Candidate{}, map[*page.Frame][]question{}
-	for _, c := range candidates {
-		if c.Match.Seen {
-			seen[c.frame()] = append(seen[c.frame()], c)
-			questions[c.frame()] = append(questions[c.frame()], question{c.pieces[0].ID, c.pieces[0].dimmed})
-		}
-	}
-	for f, group := range seen {
-		var answers []string
-		var outside string
-		err := f.Ask(ctx, &answers, "behind", questions[f])
-		for ; err == nil && outside == "" && f.Parent != nil; f = f.Parent {
-			err = f.Parent.Ask(ctx, &outside, "frameBehind", f.Index)
-		}
-		if err != nil {
-			return err
-		}
-		for i, c := range group {
-			c.Match.Behind = cmp.Or(answers[i], outside)
-		}
-	}
-	return nil
 }

@@ -45,7 +45,7 @@ func (e *Examiner) examine(ctx context.Context, focus *Candidate) (err error) {
 			return err
 		}
 	}
-	return e.findBehind(ctx, pending)
+	return review(ctx, pending)
 }
 
 // decideWithoutPictures decides what needs no picture, and returns the spots that do need one.

@@ -28,12 +28,15 @@ type location struct {
 	Units  []struct {
 		Rect  page.Rect
 		Emoji bool
-		Ink   float64
+		// Ink is set for a character that no highlight reaches, and InkBelow for one that may lie below Rect.
+		Ink, InkBelow float64
 	}
+	// Content says where an element must show some detail to be more than an empty shell.
+	Content *content
 	// Ink is how many pixels a label's letters should cover.
 	Ink float64
-	// Outlined is true for text with a shadow or a stroke, and Clear for text whose colour is transparent.
-	Outlined, Clear bool
+	// Outlined is true for text with a shadow or a stroke.
+	Outlined bool
 	page.Effects
 }
 
@@ -81,6 +84,10 @@ func locate(ctx context.Context, spots []*spot, atRest bool) error {
 		for i := range s.Units {
 			s.Units[i].Rect = window.Place(s.Units[i].Rect)
 			s.Units[i].Ink *= window.Scale * window.Scale
+			s.Units[i].InkBelow *= window.Scale * window.Scale
+		}
+		for i := 0; s.Content != nil && i < len(s.Content.Rects); i++ {
+			s.Content.Rects[i] = window.Place(s.Content.Rects[i])
 		}
 	}
 	return nil

@@ -35,7 +35,7 @@ func (s *Search) pending() (list []*Candidate) {
 	var scrolls int
 	for _, c := range s.Candidates {
 		seen = seen || c.Match.Seen
-		clean = clean || c.Match.Seen && c.Match.Behind == "" && !c.isPartial()
+		clean = clean || c.Match.Seen && c.Match.Behind == "" && c.Match.Flaw == nil && !c.IsPartial()
 		scrolls += c.scrolls
 	}
 	// Once one is seen, a better one is worth only a few more scrolls.
@@ -43,7 +43,7 @@ func (s *Search) pending() (list []*Candidate) {
 		return nil
 	}
 	for _, c := range s.Candidates {
-		if c.isOpen() && (!s.OneDecides || !seen || !c.isPartial()) {
+		if c.isOpen() && (!s.OneDecides || !seen || !c.IsPartial()) {
 			list = append(list, c)
 		}
 	}
@@ -52,10 +52,10 @@ func (s *Search) pending() (list []*Candidate) {
 
 // Recorded returns the candidates that go into the observation: all that are decided, or a few of each outcome if one decides.
 func (s *Search) Recorded() (list []*Candidate) {
-	kept := map[bool]int{}
+	kept := map[[3]bool]int{}
 	for _, c := range s.Candidates {
-		if c.decided && (!s.OneDecides || kept[c.Match.Seen] < 5) {
-			kept[c.Match.Seen]++
+		if kind := [3]bool{c.Match.Seen, c.Match.Doubt != "", c.Match.Flaw != nil}; c.decided && (!s.OneDecides || kept[kind] < 5) {
+			kept[kind]++
 			list = append(list, c)
 		}
 	}
@@ -102,7 +102,7 @@ func (s *Search) Inherit(earlier *Search) {
 		case c.decided:
 		case old != nil && old.decided && (old.hiddenWhenRead == c.hiddenWhenRead || old.Match.Seen && old.hiddenWhenRead):
 			c.decided, c.Match.Seen, c.Match.Rendered, c.Match.Why = true, old.Match.Seen, old.Match.Rendered, old.Match.Why
-			c.Match.Mostly = old.Match.Mostly
+			c.Match.Mostly, c.Match.Doubt = old.Match.Mostly, old.Match.Doubt
 		case old != nil && c.hiddenWhenRead:
 			c.decided = true
 		default:

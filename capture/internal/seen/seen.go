@@ -4,6 +4,7 @@
 // It takes the window plain, and again with the thing marked (see [pixels.Trio]).
 // This file scrolls from candidate to candidate. locate.go finds where they are,
 // examine.go takes the pictures at one position, and decide.go reads them.
+// review.go says what is wrong with something seen, or doubtful about something not seen.
 package seen
 
 import (
@@ -48,6 +49,9 @@ func (e *Examiner) Run(ctx context.Context, goOn func() bool) (err error) {
 	for pending := e.pending(); err == nil && len(pending) > 0 && goOn(); pending = e.pending() {
 		err = e.round(ctx, func(ctx context.Context) error { return e.pursue(ctx, pending[0]) })
 	}
+	for i := 0; err == nil && i < len(e.Searches); i++ {
+		err = e.round(ctx, func(ctx context.Context) error { return doubtClearText(ctx, e.Searches[i]) })
+	}
 	return err
 }
 
@@ -78,12 +82,14 @@ func (e *Examiner) pursue(ctx context.Context, c *Candidate) error {
 	if !c.isOpen() || c.scrolls == 0 {
 		return nil
 	}
-	if c.scrolls == 1 {
+	if c.scrolls == 1 && (!c.hiddenNow || c.Match.Why == "transparent" || len(c.pieces) == 1) {
 		if err := explain(ctx, c); err != nil {
 			return err
 		}
 	}
-	c.decided = c.scrolls == len(scrollPositions) || c.hiddenNow || strings.HasPrefix(c.Match.Why, "clipped")
+	if c.scrolls == len(scrollPositions) || c.hiddenNow || strings.HasPrefix(c.Match.Why, "clipped") {
+		giveUp(c)
+	}
 	return nil
 }
 

@@ -41,6 +41,8 @@ type Occurrence struct {
 	// Text is what matched, and Before and After its surroundings in its block.
 	Text, Before, After string
 	Spans               []Span
+	// Previous and Next are the characters that touch it on each side, if they are of other segments.
+	Previous, Next []Span
 }
 
 // A Page is a list of segments, ready to be searched. A person may write a
@@ -140,10 +142,21 @@ func (p *Page) Find(pattern Pattern, whole bool, limit int) (found []Occurrence,
 			}
 			known[[2]Span{spans[0], spans[len(spans)-1]}] = true
 			before, after := Around(r.text, at[0], at[1])
-			found = append(found, Occurrence{strings.ReplaceAll(text[at[0]:at[1]], "\n", " "), before, after, spans})
+			found = append(found, Occurrence{
+				Text: strings.ReplaceAll(text[at[0]:at[1]], "\n", " "), Before: before, After: after, Spans: spans,
+				Previous: p.neighbour(r, at[0]-1, spans[0], origins), Next: p.neighbour(r, at[1], spans[len(spans)-1], origins),
+			})
 		}
 	}
 	return found, false
+}
+
+// neighbour returns the character at a byte of a reading, unless that is a space or of the same segment as beside.
+func (p *Page) neighbour(r reading, at int, beside Span, cache map[origin][]textRange) []Span {
+	if at < 0 || at >= len(r.text) {
+		return nil
+	}
+	return slices.DeleteFunc(p.spans(r, at, at+1, cache), func(s Span) bool { return s.Segment == beside.Segment })
 }
 
 type origin struct {

@@ -1,8 +1,10 @@
 // What an element holds: its value, state, attribute or style.
 
-/** @typedef {{value?: string, label?: string, lacks?: string, off?: boolean, secret?: boolean}} Held */
+/** @typedef {{value?: string, label?: string, lacks?: string, off?: boolean, secret?: boolean, flaw?: Flaw, custom?: boolean}} Held */
 
 const CONTROLS = "input, textarea, select, button, [contenteditable]:not([contenteditable=false])";
+
+const ARIA_CONTROLS = "[role=checkbox], [role=radio], [role=switch], [role=combobox], [role=slider], [role=spinbutton], [role=textbox], [role=tab]";
 
 /** The control that el is, labels, or wraps as a web component. @param {Element} el @returns {Element} */
 function controlOf(el) {
@@ -15,6 +17,40 @@ function controlOf(el) {
   return [fields, shown, checked, inside].find((list) => list.length === 1)?.[0] ?? el;
 }
 
+/** The one element inside a web component that has the role of a control, if there is just one. @param {Element} el */
+function ariaControlInside(el) {
+  const inside = shadowOf(el) ? [...elementsUnder(el).drop(1).take(200)].filter((inner) => inner.matches(ARIA_CONTROLS)) : [];
+  return inside.length === 1 ? inside[0] : el;
+}
+
+/** The words that show in an element, but for its labels, its icons and a faint placeholder. @param {Element} el */
+function wordsShownIn(el) {
+  const words = (textsUnder(el) ?? []).filter((text) => {
+    const holder = /** @type {Element} */ (parentOf(text));
+    const style = getComputedStyle(holder);
+    const within = lineage(text).toArray().filter((e) => e !== el && holds(el, e));
+    const placeholder = within.some((e) => e.hasAttribute("data-placeholder") || (/placeholder/i.test(`${e.getAttribute("class")} ${e.id}`) && isFaint(style.color)));
+    return !placeholder && !within.some((e) => e.matches("label, legend, button, [role=listbox], [class*=label]:not([class*=select])")) && !hiddenBy(text) && !textConcealment(holder, style, text.data);
+  });
+  return el.hasAttribute("data-placeholder") ? "" : words.map((text) => text.data).join(" ").replace(/[\s\u200B]+/g, " ").trim();
+}
+
+/** Whether a colour is a middling grey or half clear, as that of a placeholder is on any ground. @param {string} colour */
+function isFaint(colour) {
+  const [red = 0] = colour.match(/[\d.]+/g)?.map(Number) ?? [];
+  return alphaOf(colour) < 0.6 || (red >= 112 && red <= 204);
+}
+
+/** The value of a control that is made with ARIA, or undefined if el is none. @param {Element} el @returns {Held | undefined} */
+function ariaValueOf(el) {
+  const now = el.getAttribute("aria-valuenow");
+  if (now !== null) return { value: now, label: el.getAttribute("aria-valuetext") ?? undefined };
+  if (el.matches("[role=combobox], [role=textbox], [role=searchbox], [role=spinbutton], [aria-haspopup=listbox]")) return { value: wordsShownIn(el) };
+  if (!el.matches("[role=listbox], [role=radiogroup]")) return undefined;
+  const chosen = [...elementsUnder(el)].filter((inner) => inner.matches("[role=option][aria-selected=true], [role=radio][aria-checked=true], input:checked"));
+  return { value: chosen.map((option) => option.getAttribute("value") ?? option.getAttribute("aria-label") ?? wordsShownIn(option)).join(",") };
+}
+
 /** @param {Element} target @returns {Held} */
 function valueOf(target) {
   const el = controlOf(target);
@@ -25,14 +61,33 @@ function valueOf(target) {
   if (el instanceof HTMLInputElement) {
     if (el.type === "checkbox" || el.type === "radio") return el.checked ? { value: el.value } : { value: "", off: true };
     if (el.type === "file") return { value: [...(el.files ?? [])].map((file) => file.name).join(",") };
+    // A chooser's own input is often only for searching, and the choice is shown beside it.
+    if (el.value === "" && isChooser(el)) return { value: wordsShownIn(drawingOf(el)) };
     return { value: el.value, secret: holdsPassword(el) };
   }
   if (el instanceof HTMLTextAreaElement || el instanceof HTMLOutputElement) return { value: el.value };
   if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return { value: String(el.value) };
   // Editors keep a typed space as a no-break space, and end on a line break that nobody typed.
   if (el instanceof HTMLElement && el.isContentEditable) return { value: el.innerText.replaceAll("\u00A0", " ").replace(/\n$/, "") };
-  const now = el.getAttribute("aria-valuenow");
-  return now === null ? { lacks: "is not a control that holds a value" } : { value: now };
+  const held = ariaValueOf(el) ?? ariaValueOf(ariaControlInside(el)) ?? { lacks: "is not a control that holds a value" };
+  return { ...held, custom: isCustom(el) };
+}
+
+/** A custom element keeps its value and its states where only the engine can read them. @param {Element} el */
+function isCustom(el) {
+  return el.localName.includes("-");
+}
+
+/** Why an element that is enabled looks as if it were not, or "". @param {Element} el */
+function looksDisabled(el) {
+  const style = getComputedStyle(el);
+  const parent = parentOf(el);
+  const marked = [...el.classList].find((name) => /^([a-z\d]+[-_]+)*(?<!not?[-_])disabled$/i.test(name));
+  if (marked) return `it has the class "${marked}"`;
+  if (el.matches("[disabled]:not([disabled=false]), [data-disabled]:not([data-disabled=false])")) return "it has a disabled attribute that the browser ignores there";
+  if (style.cursor === "not-allowed") return "the pointer over it says not allowed";
+  if (el.closest("[inert]")) return "it is inert";
+  return style.pointerEvents === "none" && !isField(el) && parent && getComputedStyle(parent).pointerEvents !== "none" ? "it ignores the pointer" : "";
 }
 
 /** @param {Element} el */
@@ -53,7 +108,7 @@ function hasFocus(el) {
 const STATES = {
   checked: (el) => {
     if (el instanceof HTMLInputElement && /^(checkbox|radio)$/.test(el.type)) return el.type === "checkbox" && el.indeterminate ? "mixed" : el.checked;
-    return el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed");
+    return el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed") ?? (el.matches("[role=checkbox], [role=radio], [role=switch]") ? false : null);
   },
   enabled: isEnabled,
   editable: (el) => {
@@ -74,8 +129,13 @@ const STATES = {
 
 /** @param {Element} target @param {string} state @returns {Held} */
 function stateOf(target, state) {
-  const value = STATES[state](controlOf(target)) ?? STATES[state](target);
-  return value === null ? { lacks: `cannot be ${state}` } : { value: String(value) };
+  const control = controlOf(target);
+  const custom = control === target && isCustom(target) && state !== "focused";
+  const value = STATES[state](control) ?? STATES[state](target) ?? STATES[state](ariaControlInside(target));
+  if (value === null) return { lacks: `cannot be ${state}`, custom };
+  const looks = value === true && /^(enabled|editable)$/.test(state) && (looksDisabled(target) || looksDisabled(control));
+  const flaw = looks ? { kind: "looks-disabled", message: `nothing disables ${describe(target)}, but ${looks}` } : undefined;
+  return { value: String(value), flaw, custom: custom && state === "enabled" && value === true };
 }
 
 /**
@@ -103,7 +163,7 @@ function canonicalColour(text) {
   return a === b && !/currentcolor/i.test(text) ? a : null;
 }
 
-/** @typedef {{type: string, is?: string, attribute?: string, property?: string, equals?: string}} Question */
+/** @typedef {{type: string, is?: string, attribute?: string, property?: string, equals?: string, asDrawn?: boolean}} Question */
 
 /** @param {Element} el @param {Question} question @returns {Held} */
 function heldBy(el, { type, is = "", attribute = "", property = "", equals }) {

@@ -100,6 +100,18 @@ function rectOf(r) {
   return [r.x, r.y, r.width, r.height];
 }
 
+/** @param {DOMRectReadOnly} a @param {DOMRectReadOnly} b */
+function intersection(a, b) {
+  const [x, y] = [Math.max(a.left, b.left), Math.max(a.top, b.top)];
+  return new DOMRect(x, y, Math.max(0, Math.min(a.right, b.right) - x), Math.max(0, Math.min(a.bottom, b.bottom) - y));
+}
+
+/** The share of the smaller of two rectangles, or of the larger, that the other covers. @param {DOMRectReadOnly} a @param {DOMRectReadOnly} b */
+function overlap(a, b, ofLarger = false) {
+  const { width, height } = intersection(a, b);
+  return (width * height) / (ofLarger ? Math.max : Math.min)(a.width * a.height, b.width * b.height) || 0;
+}
+
 /** @param {Node} node @param {number} [start] @param {number} [end] */
 function rangeOf(node, start, end) {
   const range = new Range();

@@ -34,15 +34,27 @@ function folding(el, style, child) {
   return { why: `inside a closed ${describe(el)}`, final: true };
 }
 
+/** Whether el's letters have no colour, and nothing else gives them a shape. @param {Element} el @param {CSSStyleDeclaration} style */
+function hasClearColour(el, style) {
+  if (alphaOf(style.webkitTextFillColor) >= 0.08 || isOutlined(style) || el instanceof SVGElement) return false;
+  return !lineage(el).some((e) => getComputedStyle(e).backgroundClip.includes("text"));
+}
+
+/** @param {CSSStyleDeclaration} style */
+function isOutlined(style) {
+  return style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px";
+}
+
 /**
- * What hides the text that el itself holds.
- * @param {Element} el @param {CSSStyleDeclaration} style @returns {Concealment | null}
+ * What hides a text that el itself holds.
+ * @param {Element} el @param {CSSStyleDeclaration} style @param {string} text @returns {Concealment | null}
  */
-function textConcealment(el, style) {
+function textConcealment(el, style, text) {
   if (style.visibility !== "visible") return { why: `${describe(el)} has visibility: ${style.visibility}`, final: false };
   if (style.fontSize === "0px") return { why: `${describe(el)} has font-size: 0`, final: true };
   if (style.getPropertyValue("-webkit-text-security") !== "none") return { why: `${describe(el)} shows dots in its place`, final: true };
-  return null;
+  if (isLigatureIcon(text, style)) return { why: `the font of ${describe(el)} draws it as an icon`, final: true };
+  return hasClearColour(el, style) ? { why: "its colour is transparent", final: false } : null;
 }
 
 /**

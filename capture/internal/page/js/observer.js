@@ -126,22 +126,62 @@ class Observer {
   /** Takes the elements handed over under a token. @param {number} id @param {string} token @param {Question} question @param {number} limit */
   takeElements(id, token, question, limit) {
     const { scan } = this.#reading(id);
-    return [...new Set(this.#handed.get(token))].slice(0, limit).map((el) => ({
-      ...this.#keep(id, new BoxPiece(el)),
-      ...heldBy(el, question),
-      span: scan.spanOf(el),
-    }));
+    const elements = new Set(this.#handed.get(token));
+    return [...elements].slice(0, limit).map((el) => {
+      // A drawing that is itself a match must not be counted a second time for its control.
+      const drawing = question.asDrawn ? drawingOf(el) : el;
+      const shown = elements.has(drawing) ? el : drawing;
+      const doubt = isBrokenImage(el) && !hiddenBy(el) && el.clientWidth > 1 ? `${describe(el)} takes its place in the page, but did not load` : undefined;
+      return {
+        ...this.#keep(id, new BoxPiece(shown)),
+        ...heldBy(el, question),
+        element: describe(el),
+        doubt: doubt ?? (shown === el && question.asDrawn ? doubtAboutToggle(el) : undefined),
+        span: scan.spanOf(el),
+      };
+    });
+  }
+
+  /** A piece's element, for the engine to ask about. @param {number} id @param {number} index */
+  elementOf(id, index) {
+    return this.#pieces(id, [index])[0].element();
+  }
+
+  /**
+   * What no reading has of a piece's element, or of the document if index is -1: the largest picture
+   * that may hold text, with the share of the element that it takes, and a virtual list.
+   * @param {number} id @param {number} index
+   */
+  undrawn(id, index) {
+    const { scan, pieces } = this.#reading(id);
+    const root = pieces[index]?.element() ?? document.documentElement;
+    const { width, height } = root.getBoundingClientRect();
+    scan.virtualLists ??= virtualLists(scan);
+    const list = scan.virtualLists.find((el) => holds(root, el));
+    return {
+      picture: picturesOfText(root, scan),
+      area: index < 0 ? innerWidth * innerHeight : Math.min(width, innerWidth) * Math.min(height, innerHeight),
+      list: list && describe(list),
+    };
+  }
+
+  /** The virtual list that any of some pieces is in. @param {number} id @param {number[]} indexes */
+  virtualListHolding(id, indexes) {
+    const list = this.#reading(id).scan.virtualLists?.find((el) => this.#pieces(id, indexes).some((piece) => piece.node !== el && holds(el, piece.node)));
+    return list ? describe(list) : "";
   }
 
   /** Makes a piece of each span of each occurrence. @param {number} id @param {Span[][]} occurrences @param {boolean} anyDigits */
   takeText(id, occurrences, anyDigits) {
-    const { segments, places } = this.#reading(id).scan;
-    return occurrences.map((spans) =>
-      spans.map(({ segment: index, start, end }) => {
-        const { node, text } = segments[index];
-        return this.#keep(id, node instanceof Text ? new TextPiece(node, text, start, end, anyDigits, places) : new LabelPiece(segments[index], start, end));
-      }),
-    );
+    const { scan } = this.#reading(id);
+    return occurrences.map((spans) => {
+      const pieces = spans.map(({ segment: index, start, end }) => {
+        const { node, text } = scan.segments[index];
+        return this.#keep(id, node instanceof Text ? new TextPiece(node, text, start, end, anyDigits, scan.places) : new LabelPiece(scan.segments[index], start, end));
+      });
+      // What holds for the occurrence as a whole goes with its first piece.
+      return [{ ...pieces[0], ...(!pieces[0].hidden && remarksOn(spans, scan)) }, ...pieces.slice(1)];
+    });
   }
 
   /** Makes a piece of each element that draws a text which no reading has, with that text as its value. @param {number} id */
@@ -183,18 +223,14 @@ class Observer {
     }
     return pieces.map((piece) => {
       if (!near(piece)) return { gone: !piece.alive() };
-      const style = piece.style();
-      const outlined = style.textShadow !== "none" || style.webkitTextStrokeWidth !== "0px";
-      const backed = [...lineage(piece.node)].some((el) => getComputedStyle(el).backgroundClip.includes("text"));
       return {
         ...effectsOn(piece.node),
-        ...(piece instanceof BoxPiece && frosting(piece)),
+        ...(piece instanceof BoxPiece && { ...frosting(piece), content: rest ? contentOf(piece.node) : undefined }),
         kind: piece.kind,
         hidden: piece.hidden(),
         units: piece.units(),
         ink: piece instanceof LabelPiece ? piece.ink : 0,
-        outlined,
-        clear: alphaOf(style.webkitTextFillColor) < 0.08 && !outlined && !backed && !(piece.element() instanceof SVGElement),
+        outlined: isOutlined(piece.style()),
       };
     });
   }
@@ -266,14 +302,20 @@ class Observer {
     return { why: new BoxPiece(owner).hidden()?.why ?? explainAt(owner, rect, false), rect };
   }
 
-  /** For each piece, what it is seen behind. @param {number} id @param {{piece: number, dimmed: boolean}[]} seen */
-  behind(id, seen) {
+  /** For each piece that is seen, what it is seen behind and what is wrong with it. @param {number} id @param {{piece: number, dimmed: boolean, strayInk: boolean}[]} seen */
+  review(id, seen) {
     const { scan, pieces } = this.#reading(id);
-    return seen.map(({ piece: index, dimmed }) => {
+    return seen.map(({ piece: index, dimmed, strayInk }) => {
       const piece = pieces[index];
       const rect = piece.alive() && piece.bounds().find(inViewport);
-      return rect ? behind(piece.element(), rect, scan.modals, dimmed) : "";
+      return rect ? { behind: behind(piece.element(), rect, scan.modals, dimmed), flaw: flawOf(piece, scan, strayInk) } : {};
     });
+  }
+
+  /** Why a person may read a piece of text that is not seen. @param {number} id @param {number} index */
+  doubtAboutText(id, index) {
+    const [piece] = this.#pieces(id, [index]);
+    return (piece instanceof TextPiece && piece.alive() && doubtAboutClearText(piece.element(), piece.bounds()[0])) || "";
   }
 
   /** What a frame is seen behind. @param {number} id @param {number} index */

@@ -3,7 +3,8 @@
 /**
  * A rectangle to examine: a character, or a part of an element.
  * One with ink has no highlight, and must show that many pixels of it.
- * @typedef {{rect: Rect, emoji?: boolean, ink?: number}} Unit
+ * One with inkBelow is an underscore, which a font may draw just below the rectangle.
+ * @typedef {{rect: Rect, emoji?: boolean, ink?: number, inkBelow?: number}} Unit
  */
 
 /** @typedef {[parent: Element, index: number]} Place */
@@ -76,7 +77,7 @@ class TextPiece extends Anchor {
   }
 
   hidden() {
-    return hiddenBy(this.node) ?? textConcealment(this.element(), this.style());
+    return hiddenBy(this.node) ?? textConcealment(this.element(), this.style(), this.node.data);
   }
 
   range() {
@@ -100,7 +101,8 @@ class TextPiece extends Anchor {
       // After a hyphenated break, a character's first rectangle is the hyphen's.
       const rect = rects.findLast((r) => r.width > 0) ?? rects[0] ?? new DOMRect();
       const emoji = /\p{Extended_Pictographic}|\p{Regional_Indicator}|\u20E3/u.test(segment);
-      units.push({ rect: rectOf(rect), emoji, ink: scale && inkOf(segment, this.style()) * scale * scale * 0.7 });
+      const inkBelow = /[_‗]/.test(segment) ? inkOf(segment, this.style()) : 0;
+      units.push({ rect: rectOf(rect), emoji, inkBelow, ink: scale && inkOf(segment, this.style()) * scale * scale * 0.7 });
     }
     const block = this.dropCap();
     if (block && units.length) units[0].ink = inkOf(this.text.trimStart()[0], getComputedStyle(block, "::first-letter"));
@@ -155,7 +157,7 @@ class LabelPiece {
     if (this.segment.why) return { why: this.segment.why, final: true };
     const style = this.style();
     const clear = this.pseudo && Number(style.opacity) < 0.08 ? { why: `transparent: its ${this.pseudo} has opacity ${style.opacity}`, final: false } : null;
-    return hiddenBy(this.node) ?? textConcealment(this.node, style) ?? clear;
+    return hiddenBy(this.node) ?? textConcealment(this.node, style, this.segment.text) ?? clear;
   }
 
   /** A pseudo-element has no rectangle to ask for, and a positioned one can be anywhere. @returns {Rect[]} */
@@ -202,6 +204,8 @@ class BoxPiece extends Anchor {
     if (style.visibility !== "visible" && !inside().some((e) => e.checkVisibility({ visibilityProperty: true }))) {
       return { why: `${describe(el)} has visibility: ${style.visibility}`, final: false };
     }
+    // A script may give an image its address only once it is scrolled to.
+    if (isBrokenImage(el)) return { why: `the image ${describe(el)} did not load`, final: false };
     // A shut panel may still draw its border.
     const shut = style.overflow !== "visible" && ((el.clientHeight === 0 && el.scrollHeight > 4) || (el.clientWidth === 0 && el.scrollWidth > 4));
     return shut && el.hasChildNodes() && el !== document.body && el !== document.documentElement ? { why: `${describe(el)} is collapsed`, final: true } : null;

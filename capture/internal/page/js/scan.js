@@ -2,6 +2,7 @@
 
 /**
  * A text node, or the text of a control or of a pseudo-element (then node is the element).
+ * Its size is that of its font, or 0 if it is hidden.
  * @typedef {{node: Text | Element, pseudo: string, text: string, size: number, why?: string}} Segment
  */
 
@@ -24,6 +25,7 @@ class Scan {
   /** @type {string[]} */ passwords = [];
   /** @type {(Document | ShadowRoot)[]} */ roots = [document];
   needsLayout = false;
+  /** Found only for a claim that something is absent. @type {Element[] | null} */ virtualLists = null;
 
   /** The last segment that is not hidden. @type {Segment | null} */ #last = null;
   /** What came since the last segment of any kind. */ #edge = JOINED;
@@ -32,6 +34,7 @@ class Scan {
   /** @param {boolean} withText */
   constructor(withText) {
     const root = native(Document, "documentElement", document);
+    findWebFonts();
     if (withText && root) this.#visit(root, null);
     else for (const el of elementsUnder(root)) this.#note(el);
   }
@@ -128,7 +131,7 @@ class Scan {
       if (!inHidden) this.#between.join ||= SPACE;
       return;
     }
-    const hidden = inHidden || textConcealment(el, style) !== null;
+    const hidden = inHidden || textConcealment(el, style, segment.text) !== null;
     const midWord = this.#edge === JOINED && /[\p{L}\p{N}]$/u.test(this.segments.at(-1)?.text.slice(-2) ?? "");
     let shown = shownCase(segment.text, style, midWord);
     if (!hidden && this.#edge === BREAK && /^\s*\p{Ll}/u.test(shown) && /^(upper|capit)/.test(getComputedStyle(blockOf(el), "::first-letter").textTransform)) {
@@ -170,7 +173,7 @@ class Scan {
 }
 
 /**
- * The gap between two segments in em: Infinity on different lines, null if it cannot be measured.
+ * The gap between two segments in em: Infinity on different lines or one over the other, null if it cannot be measured.
  * @param {Segment} a @param {Segment} b
  */
 function gapBetween(a, b) {
@@ -180,5 +183,6 @@ function gapBetween(a, b) {
   const second = rangeOf(b.node).getClientRects()[0];
   if (!first || !second) return null;
   if (second.top >= first.bottom - 2 || second.bottom <= first.top + 2) return Infinity;
-  return Math.max(second.left - first.right, first.left - second.right) / Math.max(a.size, b.size);
+  const gap = Math.max(second.left - first.right, first.left - second.right) / Math.max(a.size, b.size);
+  return gap < -0.8 ? Infinity : gap;
 }

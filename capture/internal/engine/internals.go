@@ -1,0 +1,17 @@
+package engine
+
+import "context"
+
+// Internals are what a custom element keeps where an isolated script cannot read it.
+type Internals struct {
+	// Value is its value property, or nil if that is no text, number or list of them.
+	Value *string
+	// States are those that it gives assistive technology, by their ARIA names without the prefix.
+	States map[string]string
+}
+
+// An InternalsReader is a [Realm] of an engine that can read them.
+type InternalsReader interface {
+	// Internals calls a method that returns an element, and reads that element's.
+	Internals(ctx context.Context, method string, args ...any) (Internals, error)
+}
