@@ -37,6 +37,7 @@ type Session struct {
 	log     *traffic.Log
 	options SessionOptions
 	masks   []string
+	timeout time.Duration
 	// life ends when the session is closed or its browser is lost.
 	life context.Context
 	end  context.CancelCauseFunc
@@ -61,7 +62,7 @@ func (b *Browser) NewSession(ctx context.Context, spec *schema.Spec, o SessionOp
 	o.Secrets = cmp.Or(o.Secrets, new(secret.Set))
 	s := &Session{browser: b, log: traffic.NewLog(spec.IgnoreRequests...), options: o, masks: spec.Mask, besides: map[engine.Tab]bool{}}
 	s.life, s.end = context.WithCancelCause(b.life)
-	s.dialogs.leftToOthers = b.attached
+	s.dialogs.leftToOthers, s.timeout = b.attached, time.Duration(spec.TimeoutMs)*time.Millisecond
 	if err := s.open(ctx, spec); err != nil {
 		s.Close()
 		if IsPageFault(err) {

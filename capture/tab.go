@@ -32,7 +32,7 @@ func newTab(s *Session, tab engine.Tab) *Tab {
 	life, end := context.WithCancelCause(s.life)
 	driver := s.browser.driver
 	return &Tab{session: s, engine: tab, end: end, page: &page.Tab{
-		Engine: tab, Playwright: driver.Tab(life, tab, page.PanelScript), Channel: driver.Channel, Life: life, Secrets: s.options.Secrets,
+		Engine: tab, Playwright: driver.Tab(life, tab, page.PanelScript), Channel: driver.Channel, Life: life, Secrets: s.options.Secrets, Timeout: s.timeout,
 	}}
 }
 
@@ -101,7 +101,7 @@ func (t *Tab) openWith(ctx context.Context, address string, timeout time.Duratio
 
 // load calls begin, which brings a document to the tab, and waits until that is parsed.
 func (t *Tab) load(ctx context.Context, timeout time.Duration, begin func(context.Context) error) error {
-	ctx, cancel := t.page.Bound(ctx, timeout+page.Grace)
+	ctx, cancel := t.page.Bound(ctx, timeout+t.page.Grace())
 	defer cancel()
 	late := engine.PageFaultf("no answer in %v", timeout)
 	inTime, cancel := context.WithTimeoutCause(ctx, timeout, late)

@@ -99,7 +99,7 @@ func (t *Tab) Read(ctx context.Context, keep *Frame, withText bool) (*Frame, err
 	root := &Frame{Tab: t, Observer: observer}
 	if err = r.read(ctx, root); err == nil {
 		r.readChildren(ctx, root)
-		err = context.Cause(ctx)
+		t.frames, err = r.frames, context.Cause(ctx)
 	}
 	if engine.IsBlank(root.URL) {
 		root.Status = t.BlankStatus
@@ -184,7 +184,7 @@ func (r *reader) fill(f *Frame, d documentReading) {
 func (r *reader) readChild(ctx context.Context, f *Frame) (err error) {
 	r.turns <- struct{}{}
 	defer func() { <-r.turns }()
-	ctx, cancel := context.WithTimeoutCause(ctx, frameTimeout, errors.New("it is not responding"))
+	ctx, cancel := context.WithTimeoutCause(ctx, frameTimeout+f.Tab.extraPatience(), errors.New("it is not responding"))
 	defer cancel()
 	if f.Observer, err = f.Parent.Observer.Frame(ctx, "frameOwner", r.ID, f.Index); f.Observer == nil {
 		return err

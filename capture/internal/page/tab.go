@@ -17,6 +17,7 @@ import (
 
 	"browserproof/capture/internal/act"
 	"browserproof/capture/internal/engine"
+	"browserproof/internal/leaf/limits"
 	"browserproof/internal/leaf/secret"
 )
 
@@ -58,10 +59,15 @@ type Tab struct {
 	// BlankStatus is the status of an answer that left the tab blank, as a download does.
 	BlankStatus int
 
+	// Timeout is the spec's. One that was raised also gives more grace to the calls that follow it.
+	Timeout time.Duration
+
 	// serial numbers readings and tokens.
 	serial int
 	// slowest is the longest that reading the page has taken.
 	slowest time.Duration
+	// frames is how many the latest reading found.
+	frames int
 }
 
 // Bound returns a context that ends with the tab, or after timeout with [engine.ErrUnresponsive].
@@ -77,7 +83,16 @@ func (t *Tab) Bound(ctx context.Context, timeout time.Duration) (context.Context
 }
 
 // Grace is [Grace], and longer for a page that has shown itself to be large and slow, but not stuck.
-func (t *Tab) Grace() time.Duration { return Grace + 3*t.slowest }
+// A frame that is out of sight may take a quarter of a second over each call that waits for it to be drawn.
+func (t *Tab) Grace() time.Duration {
+	return Grace + 3*t.slowest + time.Duration(min(t.frames, limits.Frames))*time.Second/4 + t.extraPatience()
+}
+
+// extraPatience is what makes "raise timeoutMs" good advice for a page that is slow at every call.
+func (t *Tab) extraPatience() time.Duration {
+	const usualTimeout = 10 * time.Second
+	return max(0, t.Timeout-usualTimeout) / 4
+}
 
 // Observer returns the observer of the tab's own document.
 func (t *Tab) Observer(ctx context.Context) (engine.Realm, error) {

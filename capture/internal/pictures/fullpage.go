@@ -141,7 +141,7 @@ func (c *Camera) tile(ctx context.Context, s *FullPage, width, height float64, u
 }
 
 func (c *Camera) shootTile(ctx context.Context, at [2]float64) (*View, error) {
-	ctx, cancel := c.root.Tab.Bound(ctx, 2*page.Grace)
+	ctx, cancel := c.root.Tab.Bound(ctx, 2*c.root.Tab.Grace())
 	defer cancel()
 	if err := c.root.Observer.Call(ctx, nil, "showTile", at[0], at[1]); err != nil {
 		return nil, err
