@@ -70,6 +70,7 @@ func calling(script, name string) string {
 }
 
 func (s *standIn) click(o playwright.LocatorClickOptions) error {
+	//nolint:staticcheck // no selector names a stand-in, so it has no locator
 	return s.element.Click(playwright.ElementHandleClickOptions{
 		Position: s.position, Timeout: o.Timeout, ClickCount: o.ClickCount, Button: o.Button, Modifiers: o.Modifiers, Trial: o.Trial,
 	})

@@ -8,9 +8,10 @@ import (
 var (
 	// ErrClosed means that the connection to the browser is gone.
 	ErrClosed = errors.New("the browser closed or crashed")
-	// ErrTabClosed and ErrCrashed say why a tab ended.
+	// ErrTabClosed says that a tab ended because it was closed.
 	ErrTabClosed = PageFaultf("the tab was closed")
-	ErrCrashed   = PageFaultf("the page crashed")
+	// ErrCrashed says that a tab ended because its process did.
+	ErrCrashed = PageFaultf("the page crashed")
 	// ErrChanged means that a document or a node went away while it was being used.
 	ErrChanged = errors.New("the page changed while it was examined")
 	// ErrUnresponsive is the cause of a deadline that only a stuck page, browser or driver would miss.
