@@ -24,7 +24,7 @@ func (r *realm) Internals(ctx context.Context, method string, args ...any) (inte
 		return internals, err
 	}
 	var inPage struct{ Object struct{ ObjectID objectID } }
-	if err := r.protocol(ctx, "DOM.resolveNode", devtools.Params{"backendNodeId": described.Node.BackendNodeID, "objectGroup": objectGroup}, &inPage); err != nil {
+	if err := r.protocol(ctx, "DOM.resolveNode", devtools.Params{"backendNodeId": described.Node.BackendNodeID, "objectGroup": r.objectGroup()}, &inPage); err != nil {
 		return internals, err
 	}
 	var property struct{ Result struct{ Value *string } }
