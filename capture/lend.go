@@ -14,9 +14,9 @@ var actionsScript string
 
 // noteAction takes in what actions.js reports of a click or a key.
 func (s *Session) noteAction(message engine.WatcherMessage) {
-	var action struct{ Text, Password string }
+	var action struct{ Text, Password, Earlier string }
 	_ = json.Unmarshal([]byte(message.Text), &action)
-	s.options.Secrets.AddTyped(action.Password)
+	s.options.Secrets.AddKeystroke(action.Earlier, action.Password)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.dialogs.leftToOthers && action.Text != "" {

@@ -31,6 +31,7 @@ func (l *Look) observeCookie(ctx context.Context, q *query) error {
 	for _, cookie := range slices.Backward(cookies) {
 		if names = append(names, cookie.Name); cookie.Name == q.Key {
 			q.o.Text = &cookie.Value
+			l.tab.Secrets.AddLikely(cookie.Value)
 		}
 	}
 	q.nearest = func(context.Context) string { return page.NearestLine(names, q.Key) }
@@ -38,5 +39,9 @@ func (l *Look) observeCookie(ctx context.Context, q *query) error {
 }
 
 func (l *Look) observeStorage(ctx context.Context, q *query) error {
-	return l.root.Observer.Call(ctx, &q.o.Text, "storage", q.Area, q.Key)
+	err := l.root.Observer.Call(ctx, &q.o.Text, "storage", q.Area, q.Key)
+	if q.o.Text != nil {
+		l.tab.Secrets.AddStored(q.Key, *q.o.Text)
+	}
+	return err
 }

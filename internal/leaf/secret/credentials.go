@@ -19,17 +19,29 @@ var addressCredential = sync.OnceValue(func() *regexp.Regexp {
 
 // credentials returns the places of the credentials in the addresses in text.
 func credentials(text string) (places [][]int) {
-	if !strings.ContainsAny(text, "@=") {
-		return nil
-	}
-	for _, groups := range addressCredential().FindAllStringSubmatchIndex(text, -1) {
-		for i := 2; i < len(groups); i += 2 {
-			if groups[i] >= 0 && !strings.HasPrefix(text[groups[i]:], "${") {
-				places = append(places, groups[i:i+2])
+	// The pattern is slow on a long text, so it only gets the words that have one of its signs.
+	const space = " \t\n\f\r"
+	for done := 0; ; {
+		sign := strings.IndexAny(text[done:], "@=")
+		if sign < 0 {
+			return places
+		}
+		start := done + strings.LastIndexAny(text[done:done+sign], space) + 1
+		done = len(text)
+		if length := strings.IndexAny(text[start:], space); length >= 0 {
+			done = start + length
+		}
+		if !strings.ContainsAny(text[start:done], "/?&#;") {
+			continue
+		}
+		for _, groups := range addressCredential().FindAllStringSubmatchIndex(text[start:done], -1) {
+			for i := 2; i < len(groups); i += 2 {
+				if groups[i] >= 0 && !strings.HasPrefix(text[start+groups[i]:], "${") {
+					places = append(places, []int{start + groups[i], start + groups[i+1]})
+				}
 			}
 		}
 	}
-	return places
 }
 
 // AddAddress adds the credentials in an address, so that the page's echoes of them are found too.
@@ -63,4 +75,17 @@ func (s *Set) AddHeader(name, value string) {
 		_, password, _ := strings.Cut(string(decoded), ":")
 		s.Add(password)
 	}
+}
+
+var (
+	credentialKey = regexp.MustCompile(`(?i)(token|secret|password|api[_-]?key|jwt|credentials?)$`)
+	webToken      = regexp.MustCompile(`eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]{8,}`)
+)
+
+// AddStored adds an entry of web storage if its key names a credential, and any JSON Web Token in it.
+func (s *Set) AddStored(key, value string) {
+	if credentialKey.MatchString(key) {
+		s.AddLikely(value)
+	}
+	s.Add(webToken.FindAllString(value, -1)...)
 }

@@ -13,22 +13,23 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// expression matches value as a page may echo it: in any letter case, with any
-// of its characters escaped for an address, a script or HTML, or in Base64 or hexadecimal.
-func expression(value string) string {
-	forms := append(slices.Compact([]string{value, norm.NFC.String(value), norm.NFD.String(value)}), encoded(value)...)
-	for i, form := range forms {
-		var expr strings.Builder
-		for _, part := range parts.FindAllStringSubmatch(form, -1) {
-			if part[1] != "" {
-				expr.WriteString(spaceSpellings(part[1]))
-			} else {
-				expr.WriteString(spellings([]rune(part[0])[0]))
-			}
+// formsOf returns value in both of Unicode's normal forms, in Base64 and in hexadecimal.
+func formsOf(value string) []string {
+	return append(slices.Compact([]string{value, norm.NFC.String(value), norm.NFD.String(value)}), encoded(value)...)
+}
+
+// expression matches form as a page may echo it: in any letter case, and with any
+// of its characters escaped for an address, a script or HTML.
+func expression(form string) string {
+	var expr strings.Builder
+	for _, part := range parts.FindAllStringSubmatch(form, -1) {
+		if part[1] != "" {
+			expr.WriteString(spaceSpellings(part[1]))
+		} else {
+			expr.WriteString(spellings([]rune(part[0])[0]))
 		}
-		forms[i] = expr.String()
 	}
-	return "(?i)" + strings.Join(forms, "|")
+	return "(?i)" + expr.String()
 }
 
 func encoded(value string) []string {
@@ -61,9 +62,9 @@ func spellings(r rune) string {
 		percent += fmt.Sprintf("%%(?:25)*%02X", b)
 	}
 	for _, unit := range utf16.Encode([]rune{r}) {
-		escape += fmt.Sprintf(`\\u%04x`, unit)
+		escape += fmt.Sprintf(`(?:\\|%%(?:25)*5C)u%04x`, unit)
 	}
-	forms := []string{percent, escape, fmt.Sprintf(`&#(?:0*%d|x0*%x);|\\x%02x`, r, r, r)}
+	forms := []string{`(?:%(?:25)*5C)*` + percent, escape, fmt.Sprintf(`&#(?:0*%d|x0*%x);|\\x%02x`, r, r, r)}
 	if name := entities[r]; name != "" {
 		forms = append(forms, "&"+name+";")
 	}

@@ -21,6 +21,7 @@ func TestEveryListedEncodingIsRedacted(t *testing.T) {
 	encodings := []func(string) string{
 		func(s string) string { return s }, url.QueryEscape, url.PathEscape, html.EscapeString, quoted,
 		func(s string) string { return url.QueryEscape(url.QueryEscape(s)) },
+		func(s string) string { return url.QueryEscape(quoted(s)) },
 		func(s string) string { return hex.EncodeToString([]byte(s)) },
 		func(s string) string { return base64.RawURLEncoding.EncodeToString([]byte(s)) },
 	}
@@ -65,6 +66,8 @@ func TestAnExcerptThatCutsASecret(t *testing.T) {
 		`6789abcdef was copied`:              `[secret] was copied`,
 		`<input value="sk_live_01…">`:        `<input value="[secret]…">`,
 		`is c2tfbGl2ZV8wMTIz`:                `is [secret]`,
+		`is SK-LIVE-012`:                     `is [secret]`,
+		`it is "Sk live"`:                    `it is "Sk live"`,
 		`we are live`:                        `we are live`,
 	} {
 		if got := s.RedactExcerpt(text); got != want {
@@ -95,4 +98,78 @@ func FuzzRedact(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestLongFragments(t *testing.T) {
+	var s Set
+	s.Add("Tq4nB8xLw2Vd/Rk7sP/m3Hc", "Administrator-7", "https://hooks.shop-example.test/T0Z9y8X7w6V5u4", "clerk@shop-example.test")
+	s.AddLikely("back=/orders/overview/latest&id=9f8e7d6c5b4a39281706")
+	for text, want := range map[string]string{
+		"got Tq4nB8xLw2Vd_Rk7sP_m3Hc.txt":      "got [secret].txt",
+		"key TQ4N B8XL W2VD is set":            "key [secret] is set",
+		"ends in xLw2Vd/Rk7sP/m3 now":          "ends in [secret] now",
+		"ends in m3Hc here":                    "ends in m3Hc here",
+		"the Administrator is in":              "the Administrator is in",
+		"at https://hooks.shop-example.test/a": "at https://hooks.shop-example.test/a",
+		"hook T0Z9y8X7w6V5u4 ran":              "hook [secret] ran",
+		"at /orders/overview/latest now":       "at /orders/overview/latest now",
+		"session 9f8e7d6c5b4a39 ended":         "session [secret] ended",
+		"{key: Tq4nB8x…P/m3Hc}":                "{key: [secret]…[secret]}",
+	} {
+		if got := s.Redact(text); got != want {
+			t.Errorf("Redact(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestAPasswordThatBeginsAnotherIsKept(t *testing.T) {
+	var s Set
+	s.AddTyped("pl")
+	s.AddTyped("plum")
+	s.AddTyped("plum-71")
+	s.AddTyped("123", "1234")
+	if got := strings.Join(s.Values(), " "); got != "plum plum-71 123 1234" {
+		t.Error(got)
+	}
+}
+
+func TestOnlyWhatWasTypedToItsEndIsAPassword(t *testing.T) {
+	var s Set
+	for _, password := range []string{"pass word", "pass word2"} {
+		for i := range password {
+			s.AddKeystroke(password[:i], password[:i+1])
+			s.AddTyped(password[:i+1])
+		}
+	}
+	if got := strings.Join(s.Values(), ","); got != "pass word,pass word2" {
+		t.Error(got)
+	}
+}
+
+func TestStoredCredentials(t *testing.T) {
+	var s Set
+	s.AddStored("refresh_token", "r-0123456789ab")
+	s.AddStored("user", `{"id":"eyJhbGciOiJI.eyJzdWIiOiI0.c2lnbmF0dXJl"}`)
+	s.AddStored("todos", "water the plants")
+	if got := strings.Join(s.Values(), " "); got != "r-0123456789ab eyJhbGciOiJI.eyJzdWIiOiI0.c2lnbmF0dXJl" {
+		t.Error(got)
+	}
+}
+
+func TestTwoCutsCountAllThatWasLeftOut(t *testing.T) {
+	got := Cut(Keep(strings.Repeat("x", 100_000)))
+	if want := strings.Repeat("x", 4096) + "… (95904 more bytes)"; got != want || Cut(got) != want {
+		t.Error(got[4090:])
+	}
+}
+
+func BenchmarkALargePage(b *testing.B) {
+	var s Set
+	s.Add("tr0ub&dor horse", "sk_live_0123456789abcdef")
+	s.AddLikely("9f8e7d6c5b4a392817069f8e7d6c5b4a")
+	text := strings.Repeat("Order 1042 was sent to ada@shop.test on Monday, and paid in full. Nothing more is due for it.\n", 10_000)
+	b.SetBytes(int64(len(text)))
+	for b.Loop() {
+		s.Places(text)
+	}
 }
