@@ -3,10 +3,10 @@ package traffic
 import (
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"browserproof/capture/internal/engine"
 	"browserproof/internal/leaf/limits"
+	"browserproof/internal/leaf/secret"
 	"browserproof/schema"
 )
 
@@ -35,6 +35,7 @@ func (l *Log) diagnose(tab engine.Tab, kind, message, address string) {
 }
 
 func sizeInReport(record schema.Diagnostic) int {
+	record.Message, record.URL = secret.Cut(record.Message), secret.Cut(record.URL)
 	written, _ := json.MarshalIndent(record, "      ", "  ")
 	return len(written) + len(",\n      ")
 }
@@ -65,10 +66,5 @@ func (l *Log) Errors(counts func(engine.Tab) bool) (list []schema.Diagnostic, dr
 	return list, l.diagnostics.droppedErrors
 }
 
-// Clip cuts a text of the page that is too long for a report, and says so.
-func Clip(text string) string {
-	if len(text) <= limits.TextBytes {
-		return text
-	}
-	return fmt.Sprintf("%s… (%d more bytes)", strings.ToValidUTF8(text[:limits.TextBytes], ""), len(text)-limits.TextBytes)
-}
+// Clip bounds a text of the page. The cut to a report's length comes later, after redaction.
+func Clip(text string) string { return secret.Keep(text) }

@@ -2,11 +2,10 @@
 package redact
 
 import (
-	"encoding/json"
-	"reflect"
 	"slices"
 
 	"browserproof/assert"
+	"browserproof/internal/leaf/limits"
 	"browserproof/internal/leaf/secret"
 	"browserproof/schema"
 )
@@ -25,7 +24,7 @@ func (r Redactor) Redact() {
 	report := r.Report
 	r.hideCookies()
 	r.hideSpec()
-	walk(reflect.ValueOf(report).Elem(), "", r.Secrets)
+	*report = All(*report, r.Secrets)
 	claim, err := report.Claim()
 	if err != nil {
 		claim = r.Spec
@@ -43,6 +42,10 @@ func withhold(claim []schema.Assertion, results []schema.Result, all bool) {
 		differs := again.Status != result.Status || (again.Warning == nil) != (result.Warning == nil)
 		if all || differs || claim[i].Source.Secret {
 			result.Observation.Withheld = true
+		}
+		// Its words quoted the page's texts before they were cut.
+		if long := len(result.Actual)+len(result.Error) > limits.TextBytes; long && !result.Observation.Withheld {
+			result.Actual, result.Error = again.Actual, again.Error
 		}
 	}
 }
@@ -73,50 +76,4 @@ func (r Redactor) hideCookies() {
 			}
 		}
 	})
-}
-
-// structural are the report's fields that hold words of ours and never text of a page or a spec.
-var structural = []string{"Verdict", "Status", "Failure", "Kind", "Code", "Reached", "ClaimFrom", "Path", "Picture", "Method",
-	"ScreenshotPath", "ScreenshotSHA256", "SHA256", "ToolVersion", "Version", "Commit", "Nonce",
-	"Baselines", "ActualPicture", "BaselinePicture", "DiffPicture", "Rule", "Impact", "Engine"}
-
-// excerpts are the fields whose text may have been cut through a secret.
-var excerpts = []string{"Before", "After", "Value", "Nearest", "Actual", "Error", "Message", "Unchecked", "Element"}
-
-// walk redacts every string under v, so that a field added later is covered too.
-func walk(v reflect.Value, field string, secrets *secret.Set) {
-	switch v.Kind() {
-	case reflect.String:
-		if slices.Contains(excerpts, field) {
-			v.SetString(secrets.RedactExcerpt(v.String()))
-		} else if !slices.Contains(structural, field) {
-			v.SetString(secrets.Redact(v.String()))
-		}
-	case reflect.Pointer:
-		// What it points to may be shared, and must be redacted only once.
-		if !v.IsNil() {
-			own := reflect.New(v.Type().Elem())
-			own.Elem().Set(v.Elem())
-			v.Set(own)
-			walk(own.Elem(), field, secrets)
-		}
-	case reflect.Struct:
-		for f, value := range v.Fields() {
-			if f.IsExported() {
-				walk(value, f.Name, secrets)
-			}
-		}
-	case reflect.Slice:
-		for i := 0; i < v.Len() && v.Type() != reflect.TypeFor[json.RawMessage](); i++ {
-			walk(v.Index(i), field, secrets)
-		}
-	case reflect.Map:
-		if texts, ok := v.Interface().(map[string]string); ok && texts != nil && !slices.Contains(structural, field) {
-			own := map[string]string{}
-			for name, text := range texts {
-				own[name] = secrets.Redact(text)
-			}
-			v.Set(reflect.ValueOf(own))
-		}
-	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"browserproof/capture"
 	"browserproof/internal/leaf/limits"
+	"browserproof/internal/run/redact"
 	"browserproof/schema"
 )
 
@@ -114,8 +115,10 @@ func (d *Driven) Snapshot(ctx context.Context, target schema.Target) (string, er
 	return d.base.session.Tab().Snapshot(ctx, target, min(d.base.timeout(), 5*time.Second))
 }
 
-// Diagnostics returns what has gone wrong in the pages so far. The caller must redact it.
-func (d *Driven) Diagnostics() schema.Diagnostics { return d.base.session.Diagnostics() }
+// Diagnostics returns what has gone wrong in the pages so far, without secrets.
+func (d *Driven) Diagnostics() schema.Diagnostics {
+	return redact.All(d.base.session.Diagnostics(), d.base.secrets)
+}
 
 // Picture returns a masked PNG of a target, the whole page or the window.
 func (d *Driven) Picture(ctx context.Context, target schema.Target, fullPage bool) ([]byte, error) {

@@ -77,7 +77,7 @@ func Retract(folder *proof.Folder, names ...string) {
 func (r *run) addCard(ctx context.Context) {
 	card, err := r.drawCard(ctx)
 	if err != nil {
-		r.note("The card could not be made: " + err.Error())
+		r.note("The card could not be made: " + r.secrets.Redact(err.Error()))
 		return
 	}
 	r.pictures = append(r.pictures, card)
