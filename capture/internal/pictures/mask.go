@@ -27,6 +27,8 @@ type masks struct {
 	// reading is a reading of its own, which is made again whenever the page changes, and pieces what it found.
 	reading *page.Frame
 	pieces  map[*page.Frame][]int
+	// secrets is how many were known when the reading was searched.
+	secrets int
 }
 
 // rects returns what is to be masked in the window, in CSS pixels.
@@ -53,7 +55,32 @@ func (m *masks) rects(ctx context.Context) (rects []page.Rect, err error) {
 			rects = append(rects, windows[f].Place(page.Rect{r[0] - 2, r[1] - 1, r[2] + 4, r[3] + 2}).Intersect(windows[f].Clip))
 		}
 	}
-	return rects, nil
+	// Nobody knows what a frame shows that could not be read, so all of it is covered.
+	unread, err := m.framesInWindow(ctx, func(f *page.Frame) bool { return f.Unread != "" })
+	return append(rects, unread...), err
+}
+
+// framesInWindow returns the boxes of the frames that wanted picks, where they lie in the window.
+func (m *masks) framesInWindow(ctx context.Context, wanted func(*page.Frame) bool) (boxes []page.Rect, err error) {
+	var frames, parents []*page.Frame
+	for f := range m.reading.Tree() {
+		if f.Parent != nil && f.Parent.Observer != nil && wanted(f) {
+			frames, parents = append(frames, f), append(parents, f.Parent)
+		}
+	}
+	windows, err := page.Windows(ctx, parents...)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range frames {
+		outer := windows[f.Parent]
+		own := outer.Frames[f.Index]
+		undrawn := own.Opacity == 0 || f.Hidden != nil && f.Hidden.Final
+		if box := outer.Place(own.Rect).Intersect(outer.Clip); !box.Empty() && !undrawn {
+			boxes = append(boxes, box)
+		}
+	}
+	return boxes, nil
 }
 
 // learnCookies adds the cookies of the tab's documents to the secrets, since a page may print one.
@@ -74,13 +101,18 @@ func (m *masks) learnCookies(ctx context.Context) error {
 }
 
 func (m *masks) isStale(ctx context.Context) bool {
+	if m.secrets != m.root.Tab.Secrets.Len() {
+		return true
+	}
 	for f := range m.reading.Documents() {
 		var changed bool
 		if f.Ask(ctx, &changed, "changed") != nil || changed {
 			return true
 		}
 	}
-	return false
+	// A lazy frame gets its document when it is scrolled to, and the page around it does not change.
+	empty, err := m.framesInWindow(ctx, func(f *page.Frame) bool { return f.Observer == nil && f.Unread == "" })
+	return err != nil || len(empty) > 0
 }
 
 func (m *masks) find(ctx context.Context) (err error) {
@@ -97,20 +129,43 @@ func (m *masks) find(ctx context.Context) (err error) {
 		}
 		found = append(found, elements...)
 	}
+	m.secrets = m.root.Tab.Secrets.Len()
 	for f := range m.reading.Documents() {
-		if spans := f.Text().Spans(f.Tab.Secrets.Places); len(spans) > 0 {
-			texts, err := f.TextPieces(ctx, [][]textmatch.Span{spans}, false)
-			if err != nil {
-				return err
-			}
-			found = append(found, texts[0]...)
+		shown, err := secretsIn(ctx, f)
+		if err != nil {
+			return err
 		}
+		found = append(found, shown...)
 	}
 	m.pieces = map[*page.Frame][]int{}
 	for _, piece := range found {
 		m.pieces[piece.Frame] = append(m.pieces[piece.Frame], piece.ID)
 	}
 	return nil
+}
+
+// secretsIn returns the pieces of a document that show a secret: parts of its text, and
+// elements that draw a text of their own, such as a broken image or a file input.
+func secretsIn(ctx context.Context, f *page.Frame) (found []page.Piece, err error) {
+	places := f.Tab.Secrets.Places
+	if spans := f.Text().Spans(places); len(spans) > 0 {
+		texts, err := f.TextPieces(ctx, [][]textmatch.Span{spans}, false)
+		if err != nil {
+			return nil, err
+		}
+		found = texts[0]
+	}
+	if f.Tab.Secrets.Len() == 0 {
+		return found, nil
+	}
+	var drawn []page.Piece
+	err = f.Ask(ctx, &drawn, "takeDrawnOutsideText")
+	for _, piece := range drawn {
+		if piece.Frame = f; piece.Value != nil && len(places(*piece.Value)) > 0 {
+			found = append(found, piece)
+		}
+	}
+	return found, err
 }
 
 // Masked returns the view as the evidence may show it.
