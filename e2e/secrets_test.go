@@ -1,8 +1,10 @@
 package e2e
 
 import (
+	"bytes"
 	"encoding/base64"
 	"fmt"
+	"image/png"
 	"io/fs"
 	"net/http"
 	"net/http/httptest"
@@ -11,6 +13,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"browserproof/internal/leaf/limits"
 )
 
 // Whatever shows a secret is marked, so a marked pixel in a picture is a leak.
@@ -123,6 +127,55 @@ func TestABadMaskLeavesNoPicture(t *testing.T) {
 	run := browserproof(t, "run", spec).wantExit(t, 3)
 	wantContains(t, run.stdout, "the mask .card[ could not be looked up")
 	wantNoLeak(t, run)
+}
+
+// drawingPage draws the key in each way that is not a text node, in the colour that marks a leak. Green is what must stay.
+const drawingPage = `<!doctype html><meta charset=utf-8><style>body { font: bold 30px sans-serif } .leak, .leak::placeholder, .leak::marker { color: #ff00aa; fill: #ff00aa; font: inherit }</style>
+<h1>Keys</h1><img src=/none alt="Our logo" style="color: #00aa00">
+<p><img class=leak src=/none alt=KEY> <img class=leak src=/none title=KEY width=400 height=50> <input class=leak type=image src=/none alt=KEY>
+<p><input class=leak type=file id=f style="width: 700px"> <input class=leak type=password placeholder=KEY>
+<p><select size=3 style="font: inherit"><optgroup class=leak label=KEY></optgroup></select>
+<svg width=400 height=50><defs><text id=t y=30>KEY</text></defs><use class=leak href=#t /></svg>
+<img src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='400' height='50'><text y='35' font-size='40' fill='%23ff00aa'>KEY</text></svg>">
+<ul style="padding-left: 400px"><li class=leak style="list-style-type: 'KEY'"></ul>
+<script>const files = new DataTransfer(); files.items.add(new File([''], 'KEY.txt')); f.files = files.files</script>`
+
+func TestPicturesHideSecrets(t *testing.T) {
+	t.Parallel()
+	const key = "HM4WB8-NK2E7"
+	site := featureSite(t, map[string]string{"/": strings.ReplaceAll(drawingPage, "KEY", key)})
+	spec := writeSpec(t, `{"url": "`+site+`/", "assertions": [{"type": "text", "value": "Keys"}, {"type": "title", "equals": "${secret:KEY}", "not": true}]}`)
+	run := call{args: []string{"run", spec}, env: []string{"KEY=" + key}}.run(t).wantExit(t, 0)
+	wantNoLeak(t, run, key)
+	wantHarmlessPart(t, run)
+}
+
+// wantHarmlessPart fails unless the full picture has some of the green that a page uses for what is no secret.
+func wantHarmlessPart(t *testing.T, run result) {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join(run.evidence(), "final.png"))
+	must(t, err)
+	must(t, os.WriteFile(filepath.Join(t.ArtifactDir(), "final.png"), data, 0o644))
+	img, err := png.Decode(bytes.NewReader(data))
+	must(t, err)
+	for i, width := 0, img.Bounds().Dx(); i < width*img.Bounds().Dy(); i++ {
+		if r, g, b, _ := img.At(i%width, i/width).RGBA(); r == 0 && g == 0xaaaa && b == 0 {
+			return
+		}
+	}
+	t.Error("a mask covers what is no secret")
+}
+
+func TestAFrameThatCannotBeReadIsPaintedOver(t *testing.T) {
+	t.Parallel()
+	const key = "HM4WB8-NK2E7"
+	// A frame past the limit is unread for certain, and for the masks no different from one that answers too slowly.
+	site := featureSite(t, map[string]string{"/": `<h1>Keys</h1><iframe srcdoc="<h1 style='color: #00aa00'>Harmless</h1>"></iframe>` +
+		strings.Repeat("<embed hidden>", limits.Frames) + `<iframe srcdoc="<h1 style='color: #ff00aa'>` + key + `</h1>"></iframe>`})
+	spec := writeSpec(t, `{"url": "`+site+`/", "timeoutMs": 30000, "assertions": [{"type": "text", "value": "Keys"}, {"type": "title", "equals": "${secret:KEY}", "not": true}]}`)
+	run := call{args: []string{"run", spec}, env: []string{"KEY=" + key}}.run(t).wantExit(t, 0)
+	wantNoLeak(t, run, key)
+	wantHarmlessPart(t, run)
 }
 
 func TestProvenanceIsRecorded(t *testing.T) {
