@@ -178,6 +178,18 @@ func TestAFrameThatCannotBeReadIsPaintedOver(t *testing.T) {
 	wantHarmlessPart(t, run)
 }
 
+func TestAnAgentTypesTwoPasswordsKeyByKey(t *testing.T) {
+	t.Parallel()
+	site := featureSite(t, taskPages)
+	run := scriptedAgent(t, site, `const first = ['Sav', 'oy-Elm'].join('');
+		await page.type('#p', first); await page.click('h1');
+		await page.evaluate(() => { console.error('was ' + p.value + ' before'); p.value = ''; p.type = 'text' });
+		await page.type('#p', first + ['-Rive', 'r-4'].join(''));
+		await page.evaluate(() => { console.error('is ' + p.value + ' now'); p.remove(); s.textContent = 'Saved in de-DE' })`).run(t).wantExit(t, 0)
+	wantNoLeak(t, run, "Savoy-Elm", "River")
+	wantContains(t, fmt.Sprint(run.report(t).Diagnostics), "is [secret] now")
+}
+
 func TestProvenanceIsRecorded(t *testing.T) {
 	t.Parallel()
 	spec := writeSpec(t, `{"url": "`+serveLeakyPage(t)+`", "assertions": [{"type": "text", "value": "Password"}]}`)
