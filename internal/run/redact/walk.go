@@ -59,10 +59,10 @@ func All[T any](value T, secrets *secret.Set) T {
 type walker struct{ secrets *secret.Set }
 
 func (w walker) text(text, field string) string {
-	if treatments[field] == whole {
-		text = w.secrets.Redact(text)
-	} else {
+	if treatments[field] == excerpt {
 		text = w.secrets.RedactExcerpt(text)
+	} else {
+		text = w.secrets.Redact(text)
 	}
 	if kept[field] {
 		return secret.Cut(text)
