@@ -106,7 +106,9 @@ func TestSecretsStayOut(t *testing.T) {
 		if !report.Assertions[2].Observation.Matches[0].Masked || report.Assertions[0].Observation.Matches[0].Masked {
 			t.Error("the report is wrong about what a mask hides")
 		}
-		browserproof(t, "verify", filepath.Join(run.dir, "proof.zip"), "--spec", spec).wantExit(t, 0)
+		browserproof(t, "verify", filepath.Join(run.dir, "proof.zip")).wantExit(t, 0)
+		// The spec states two secrets openly, and a withheld value cannot stand in for those.
+		wantContains(t, browserproof(t, "verify", filepath.Join(run.dir, "proof.zip"), "--spec", spec).wantExit(t, 4).stdout, "is withheld in the proof")
 	})
 }
 
