@@ -22,6 +22,10 @@ type standIn struct {
 
 // findStandIn returns nil for a target that takes clicks itself. It waits while nothing of a hidden control can be used.
 func (a action) findStandIn() (*standIn, error) {
+	// Counting is cheap, whereas the first script in a page has Playwright load its own there.
+	if n, err := a.target.And(a.page.Locator("input[type=checkbox i], input[type=radio i]")).Count(); err == nil && n == 0 {
+		return nil, nil
+	}
 	for {
 		found, err := a.target.EvaluateHandle(calling(standInScript, "standInFor"), nil, playwright.LocatorEvaluateHandleOptions{Timeout: a.timeout()})
 		if err != nil {

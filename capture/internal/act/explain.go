@@ -31,6 +31,9 @@ func (t *Tab) Explain(ctx context.Context, step schema.Step, refusal *Refusal, n
 	if !refusal.TimedOut {
 		return refusal.Error(), nil
 	}
+	if !step.IsSet() {
+		return fmt.Sprintf("the step did not end in %d ms", step.TimeoutMs), nil
+	}
 	count, err := t.Count(ctx, step.Target)
 	switch obstacles := obstacle.FindAllStringSubmatch(refusal.log, -1); {
 	case err != nil && !IsRefusal(err):
