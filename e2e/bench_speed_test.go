@@ -75,17 +75,33 @@ func playwrightPeer(b *testing.B, name, address string, count int, args ...strin
 }
 
 func playwrightTest(b *testing.B, address string, count int) contender {
+	return playwrightTestOf(b, "standard.spec.js", address, count)
+}
+
+func playwrightTestOf(b *testing.B, file, address string, count int) contender {
 	cli := filepath.Join(testapps.Checkout(b), ".cache/peers/node_modules/@playwright/test/cli.js")
-	return playwrightPeer(b, "Playwright Test", address, count, cli, "test", "--fully-parallel", "--workers=2", "--reporter=html")
+	return playwrightPeer(b, "Playwright Test", address, count, cli, "test", file, "--fully-parallel", "--workers=2", "--reporter=html")
 }
 
 func BenchmarkOneProof(b *testing.B) {
 	address := standardSite(b)
-	dir, shell := manySpecs(b, 1, standardSpec(address)), headlessShell(b)
-	race(15, ours(b, dir, "run", "specs/0000.json"), playwrightTest(b, address, 1), playwrightPeer(b, "a plain Playwright script", address, 1, "script.js"),
-		program(b, "the headless shell's --screenshot", func() *exec.Cmd {
-			return exec.Command(shell, "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--window-size=1280,1600", "--screenshot="+dir+"/shot.png", address)
-		}))
+	dir := manySpecs(b, 1, standardSpec(address))
+	race(15, ours(b, dir, "run", "specs/0000.json"), playwrightTest(b, address, 1), playwrightPeer(b, "a plain Playwright script", address, 1, "script.js"), shellScreenshot(b, address))
+}
+
+func shellScreenshot(b *testing.B, address string) contender {
+	dir, shell := b.TempDir(), headlessShell(b)
+	return program(b, "the headless shell's --screenshot", func() *exec.Cmd {
+		return exec.Command(shell, "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--window-size=1280,1600", "--screenshot="+dir+"/shot.png", address)
+	})
+}
+
+// BenchmarkQuick is the two figures that every change must keep, with fewer turns.
+func BenchmarkQuick(b *testing.B) {
+	address := standardSite(b)
+	dir := manySpecs(b, 100, standardSpec(address))
+	race(15, named("one proof", ours(b, dir, "run", "specs/0000.json")), shellScreenshot(b, address))
+	race(1, named("100 proofs", ours(b, dir, "run", "specs", "--jobs", "2")), playwrightTest(b, address, 100))
 }
 
 func BenchmarkHundredProofs(b *testing.B) {

@@ -64,7 +64,7 @@ func BenchmarkMemoryOverThousandSpecs(b *testing.B) {
 		for done, lines := 1, bufio.NewScanner(stdout); lines.Scan(); done++ {
 			for _, at := range []int{100, 1000} {
 				if pid := cmd.Process.Pid; done >= at-20 && done < at {
-					for part, pids := range map[string][]int{"own": {pid}, "driver": {childOf(b, pid, "run-driver").Pid}, "all": append(descendants(pid), pid)} {
+					for part, pids := range map[string][]int{"own": {pid}, "all": append(descendants(pid), pid)} {
 						name := fmt.Sprintf("%s-MB-at-%d", part, at)
 						samples[name] = append(samples[name], megabytes(pids...))
 					}

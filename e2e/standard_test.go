@@ -10,7 +10,7 @@ import (
 )
 
 // standardSite serves the page of the standard proof, an order 1,600 px tall.
-// The query makes it larger: rows (20), height (1600) and extra nodes (0).
+// The query makes it larger: rows (20), height (1600), table rows (0) and extra nodes (0).
 func standardSite(t testing.TB) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		number := func(name string, otherwise int) int {
@@ -27,7 +27,11 @@ func standardSite(t testing.TB) string {
 		for i := range number("rows", 20) {
 			fmt.Fprintf(w, "<li>Article %d, in stock and on its way</li>", i+1)
 		}
-		fmt.Fprintf(w, "</ul><div id=extra>%s</div></main>", strings.Repeat("<span><b>word</b> </span>", number("nodes", 0)/2))
+		fmt.Fprint(w, "</ul><table>")
+		for i := range number("table", 0) {
+			fmt.Fprintf(w, "<tr><td>Order %d<td>Shipped<td>%d.00", i+1, 10+i%90)
+		}
+		fmt.Fprintf(w, "</table><div id=extra>%s</div></main>", strings.Repeat("<span><b>word</b> </span>", number("nodes", 0)/2))
 	}))
 	t.Cleanup(server.Close)
 	return server.URL + "/checkout"
