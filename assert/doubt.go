@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"browserproof/internal/leaf/limits"
 	"browserproof/schema"
 )
 
@@ -20,6 +21,8 @@ func withDoubt(a schema.Assertion, o schema.Observation, f finding) finding {
 	}
 	wouldPass := f.holds != a.Not && !f.nothingToJudge
 	switch {
+	case o.Doubt != "" && f.cannotTell != "":
+		f.cannotTell = "could not tell: " + o.Doubt // which says more than that the rows changed as they were scrolled
 	case doubt == "" || f.cannotTell != "":
 	case wouldPass && restsOnAbsence(a, o, len(doubted)):
 		f.cannotTell = "could not tell: " + doubt
@@ -36,11 +39,15 @@ func restsOnAbsence(a schema.Assertion, o schema.Observation, doubted int) bool 
 		return a.Not && (a.Traits().OneMatchDecides || o.Doubt != "" && len(o.Matches) == 0) || a.Traits().StatesAbsence && o.Doubt != ""
 	}
 	seen := len(filter(o.Matches, isSeen))
-	if inRange(a.Range, seen+doubted) == a.Not {
-		return true
+	if o.Doubt != "" {
+		doubted = limits.Matches
 	}
-	// A count that is not zero is a claim about what is shown, and what is not drawn does not undo it.
-	return o.Doubt != "" && seen == 0 && (a.Not || a.AtMost != nil)
+	for more := 1; more <= doubted; more++ {
+		if inRange(a.Range, seen+more) == a.Not {
+			return true
+		}
+	}
+	return false
 }
 
 // warnFlaw warns if the matches that a pass rests on are flawed.

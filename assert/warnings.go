@@ -33,7 +33,7 @@ func (v rules) warningFor(a schema.Assertion, o schema.Observation) (code, messa
 	}
 	switch warn := kindsUnder[v][a.Type].warn; {
 	case a.Not && o.Interrupted:
-		return "came-and-went", "it held, then for a moment it did not, and then it held again"
+		return "came-and-went", "it holds now, but for a moment it did not"
 	case a.Not, warn == nil:
 		return "", ""
 	default:

@@ -36,6 +36,8 @@ type LaunchOptions struct {
 	NoSandbox bool
 	// Lend, if set, makes a browser for an agent to use, with windows of that size. It serves one session.
 	Lend *schema.Viewport
+	// EarlyDriver starts the driver beside the browser, and not when it is first needed. See [NeedsDriver].
+	EarlyDriver bool
 }
 
 // AttachOptions name a live tab, and the driver that serves selectors for it.
@@ -75,6 +77,9 @@ type Browser struct {
 // Launch starts a browser. The caller must close it.
 func Launch(ctx context.Context, o LaunchOptions) (*Browser, error) {
 	return open(ctx, o.Node, o.Driver, func(ctx context.Context, b *Browser) (engine.Browser, error) {
+		if o.EarlyDriver {
+			b.driver.Start()
+		}
 		options := chromium.Options{Path: o.Browser, Headed: o.Headed, NoSandbox: o.NoSandbox, Dir: b.dir.Path}
 		if o.Lend != nil {
 			options.Port, options.Window = true, fmt.Sprintf("%d,%d", o.Lend.Width, o.Lend.Height)
@@ -106,6 +111,9 @@ func Connect(ctx context.Context, o ConnectOptions) (*Browser, error) {
 		return cdp.Connect(ctx, host)
 	})
 }
+
+// NeedsDriver reports whether a spec is likely to need Playwright. One with no steps and only plain CSS targets does not.
+func NeedsDriver(spec *schema.Spec) bool { return act.IsNeededFor(spec) }
 
 // CheckEndpoint returns an error if endpoint is not a port, an http or ws address, or a folder.
 func CheckEndpoint(endpoint string) error { return cdp.CheckEndpoint(endpoint) }

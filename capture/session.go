@@ -9,7 +9,6 @@ import (
 	"sync"
 	"time"
 
-	"browserproof/capture/internal/act"
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/traffic"
 	"browserproof/internal/leaf/limits"
@@ -80,7 +79,7 @@ func (s *Session) open(ctx context.Context, spec *schema.Spec) error {
 	if s.browser.address != "" {
 		settings.Watcher = actionsScript
 	}
-	wanted := s.options.StorageState != "" || s.options.Rehearse || act.IsNeededFor(spec)
+	wanted := s.options.StorageState != "" || s.options.Rehearse || NeedsDriver(spec)
 	if wanted {
 		s.browser.driver.Start()
 	}
@@ -94,6 +93,10 @@ func (s *Session) open(ctx context.Context, spec *schema.Spec) error {
 	}
 	s.switchTo(t)
 	if t.live = s.browser.attached; wanted {
+		// The time that the driver takes to start must not come out of the page's.
+		if err := s.browser.driver.Await(ctx); err != nil {
+			return err
+		}
 		t.page.Playwright.Join()
 	}
 	if s.options.StorageState == "" {

@@ -76,7 +76,7 @@ steps:
 - {action: reload}
 assertions:
 - {type: text, value: "Saved yes, visit 2"}
-- {type: text, value: "Saved yes, visit 1", at: .}
+- {type: text, value: "Saved yes, visit 3", at: .}
 - {type: noErrors}
 `, "--strict").wantExit(t, 0)
 	report := run.report(t)

@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/mxschmitt/playwright-go"
@@ -37,6 +38,7 @@ type Driver struct {
 	// lost is told when the process ends by itself.
 	lost     func(error)
 	starting sync.Once
+	begun    atomic.Bool
 	// started is closed once pw or err is set.
 	started chan struct{}
 	pw      *playwright.Playwright
@@ -51,6 +53,7 @@ func NewDriver(node, folder, scratch string, lost func(error)) *Driver {
 // Start starts the process in the background, unless that has been done.
 func (d *Driver) Start() {
 	d.starting.Do(func() {
+		d.begun.Store(true)
 		go func() {
 			defer close(d.started)
 			if d.err = d.run(); d.err != nil {
@@ -89,6 +92,9 @@ func (d *Driver) Ping(ctx context.Context) error {
 	select {
 	case <-d.started:
 	default:
+		if d.begun.Load() {
+			return d.Await(ctx)
+		}
 		return nil
 	}
 	return awaitDone(ctx, context.Background(), func() error {

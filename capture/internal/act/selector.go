@@ -6,7 +6,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf16"
 
+	"browserproof/internal/leaf/textmatch"
 	"browserproof/schema"
 )
 
@@ -21,6 +23,10 @@ func selectorOf(t schema.Target) string {
 	}
 	selector := t.Selector
 	switch {
+	case t.Role != "" && lookAlikes(t.Name, t.Exact) != "":
+		selector = fmt.Sprintf("internal:role=%s[name=%s]", t.Role, lookAlikes(t.Name, t.Exact))
+	case lookAlikes(t.Label, t.Exact) != "":
+		selector = "internal:label=" + lookAlikes(t.Label, t.Exact)
 	case t.Role != "" && t.Name != "":
 		selector = fmt.Sprintf("internal:role=%s[name=%s%s]", t.Role, attributeString(t.Name), mode)
 	case t.Role != "":
@@ -42,6 +48,35 @@ func selectorOf(t schema.Target) string {
 		selector = t.Frame + " >> internal:control=enter-frame >> " + selector
 	}
 	return selector
+}
+
+// lookAlikes returns a name as a JavaScript pattern in which typographic and typed quotes,
+// dashes and ellipses match each other. It returns "" for a name that has none.
+func lookAlikes(name string, exact bool) string {
+	name = strings.Join(strings.Fields(name), " ")
+	marks := textmatch.Marks(name)
+	if marks == nil {
+		return ""
+	}
+	// Every character is escaped, since Playwright looks for quotes and >> even inside a pattern.
+	escaped := func(text string) (out string) {
+		for _, unit := range utf16.Encode([]rune(text)) {
+			out += fmt.Sprintf(`\u%04x`, unit)
+		}
+		return strings.ReplaceAll(out, `\u0020`, `\s+`)
+	}
+	pattern, done := "", 0
+	for _, mark := range marks {
+		var spellings []string
+		for _, spelling := range mark.Spellings {
+			spellings = append(spellings, escaped(spelling))
+		}
+		pattern, done = pattern+escaped(name[done:mark.Start])+"(?:"+strings.Join(spellings, "|")+")", mark.End
+	}
+	if pattern += escaped(name[done:]); exact {
+		return `/^\s*` + pattern + `\s*$/`
+	}
+	return "/" + pattern + "/i"
 }
 
 // plain matches selectors with none of the pseudo-classes, lists and escapes that Playwright reads in its own way.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/page"
 )
 
@@ -19,7 +20,7 @@ func (l *Look) observeTitle(_ context.Context, q *query) error {
 }
 
 func (l *Look) observeStatus(_ context.Context, q *query) error {
-	if strings.HasPrefix(l.root.URL, "http") && l.root.Status != 0 {
+	if (strings.HasPrefix(l.root.URL, "http") || engine.IsBlank(l.root.URL)) && l.root.Status != 0 {
 		q.o.Number = &l.root.Status
 	}
 	return nil

@@ -91,7 +91,7 @@ func At(ctx context.Context, tab Subject, assertions []schema.Assertion, o LookO
 
 // read reads the page, and does for each assertion all that needs no picture.
 func (l *Look) read(ctx context.Context, keep *page.Frame) (err error) {
-	withText := slices.ContainsFunc(l.assertions, func(a schema.Assertion) bool { return a.Traits().NeedsText })
+	withText := slices.ContainsFunc(l.assertions, func(a schema.Assertion) bool { return a.Traits().NeedsText || a.Snapshot != "" })
 	if l.root, err = l.tab.Read(ctx, keep, withText); err != nil {
 		return err
 	}

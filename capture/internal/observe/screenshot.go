@@ -86,8 +86,11 @@ func (l *Look) stillPicture(ctx context.Context, q *query, target *seen.Candidat
 		if err != nil {
 			return nil, err
 		}
-		if whole.Image != nil {
-			img, want = whole.Image, want.Add(whole.Offset(camera.Home))
+		if !whole.Bounds.Empty() {
+			if img, err = whole.Draw(whole.Bounds); err != nil {
+				return nil, err
+			}
+			want = want.Add(whole.Offset(camera.Home))
 		}
 		if q.FullPage && len(whole.Notes) > 0 || target != nil && (!want.In(img.Rect) || target.First().Frame.Parent != nil) {
 			q.o.Unchecked = "it cannot be pictured whole: it is too large, or runs out of the page or of its frame"

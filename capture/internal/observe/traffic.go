@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"browserproof/assert"
 	"browserproof/capture/internal/page"
@@ -39,16 +40,17 @@ func (l *Look) observeDownloads(_ context.Context, q *query) error {
 // observeRequests records the latest requests that decide the assertion, and a few others to that address.
 func (l *Look) observeRequests(_ context.Context, q *query) error {
 	all, dropped := l.tab.Log.Requests(l.tab.Counts)
-	outcome := func(a schema.Assertion, r schema.Request) schema.Status {
+	outcome := func(a schema.Assertion, r schema.Request) string {
 		a.Not = false
-		return assert.Judge(a, schema.Observation{Requests: []schema.Request{r}}).Status
+		result := assert.Judge(a, schema.Observation{Requests: []schema.Request{r}})
+		return fmt.Sprint(result.Status, " with a warning: ", result.Warning != nil)
 	}
 	anyAnswer := q.Assertion
 	anyAnswer.Status = schema.Range{}
-	kept := map[schema.Status]int{}
+	kept := map[string]int{}
 	for _, r := range slices.Backward(all) {
-		if status := outcome(q.Assertion, r); outcome(anyAnswer, r) == schema.StatusPassed && kept[status] < 5 {
-			kept[status]++
+		if kind := outcome(q.Assertion, r); strings.HasPrefix(outcome(anyAnswer, r), string(schema.StatusPassed)) && kept[kind] < 5 {
+			kept[kind]++
 			q.o.Requests = append(q.o.Requests, r)
 		}
 	}

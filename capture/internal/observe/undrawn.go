@@ -62,9 +62,10 @@ func (l *Look) doubtUnreadText(ctx context.Context, q *query, scopes []scope) er
 	return nil
 }
 
-// doubtUndrawnElements records why an element that is claimed to be absent may be there all the same.
+// doubtUndrawnElements records why an element that is claimed to be absent, or more elements than a count allows, may be there all the same.
 func (l *Look) doubtUndrawnElements(ctx context.Context, q *query) error {
-	if traits := q.Traits(); !q.StatesAbsence() || !traits.OneMatchDecides && !traits.CountsMatches {
+	traits := q.Traits()
+	if undoneByMore := traits.OneMatchDecides && q.Not || traits.CountsMatches && (q.Not || q.AtMost != nil); !undoneByMore {
 		return nil
 	}
 	hasList := false
@@ -74,7 +75,7 @@ func (l *Look) doubtUndrawnElements(ctx context.Context, q *query) error {
 			return err
 		}
 		// A selector asks about the markup, where nothing is drawn. A role or a label asks about what a person sees.
-		if hasList = hasList || u.List != ""; f == l.root && (q.Role != "" || q.Label != "") && u.Picture.Area > 0.85*u.Area {
+		if hasList = hasList || u.List != ""; f == l.root && len(q.Candidates) == 0 && (q.Role != "" || q.Label != "") && u.Picture.Area > 0.85*u.Area {
 			q.o.Doubt = u.pictureDoubt(u.Area)
 		}
 	}

@@ -53,7 +53,7 @@ type Frame struct {
 
 	// reading is the number by which the observer knows this reading.
 	reading int
-	text    *textmatch.Page
+	text    func() *textmatch.Page
 }
 
 // documentReading is what the observer returns of a reading.
@@ -66,9 +66,11 @@ type documentReading struct {
 	Shown map[int]string
 	// NeedsLayout is true if generated content has a counter or a quote, whose text only the engine can tell.
 	NeedsLayout bool
-	TookMs      int
-	Passwords   []string
-	Frames      []Owner
+	// Unchanged is true if the segments are those of the document's latest reading, and are left out.
+	Unchanged bool
+	TookMs    int
+	Passwords []string
+	Frames    []Owner
 }
 
 // A reader makes one reading of a tab's frames.
@@ -79,6 +81,8 @@ type reader struct {
 	WithText bool   `json:"withText"`
 	Channel  string `json:"channel"`
 
+	// earlier has the latest reading of each document.
+	earlier map[engine.Realm]*Frame
 	// turns has an entry for each frame that is being read.
 	turns chan struct{}
 	// mu guards frames, which counts them, and the tab.
@@ -92,7 +96,12 @@ func (t *Tab) Read(ctx context.Context, keep *Frame, withText bool) (*Frame, err
 	if err != nil {
 		return nil, err
 	}
-	r := &reader{ID: t.nextSerial(), WithText: withText, Channel: t.Channel, turns: make(chan struct{}, framesAtOnce)}
+	r := &reader{ID: t.nextSerial(), WithText: withText, Channel: t.Channel, turns: make(chan struct{}, framesAtOnce), earlier: map[engine.Realm]*Frame{}}
+	if t.latest != nil {
+		for f := range t.latest.Documents() {
+			r.earlier[f.Observer] = f
+		}
+	}
 	if keep != nil {
 		r.Keep = keep.reading
 	}
@@ -107,11 +116,27 @@ func (t *Tab) Read(ctx context.Context, keep *Frame, withText bool) (*Frame, err
 	if t.LastURL = cmp.Or(root.URL, t.LastURL); err != nil {
 		return nil, err
 	}
+	t.latest = root
 	return root, nil
 }
 
+// AwaitChange returns once something has happened that may change the page since it was last read, or after patience.
+func (t *Tab) AwaitChange(ctx context.Context, patience time.Duration) (changed bool) {
+	if t.latest == nil {
+		return true
+	}
+	// The tab's own document does the waiting, and each frame is asked after it.
+	for f := range t.latest.Documents() {
+		if f.Observer.Call(ctx, &changed, "awaitChange", patience.Milliseconds()) != nil || changed {
+			return true
+		}
+		patience = 0
+	}
+	return false
+}
+
 func (r *reader) read(ctx context.Context, f *Frame) error {
-	d, err := r.readDocument(ctx, f.Observer)
+	d, err := r.readDocument(ctx, f.Observer, r.earlier[f.Observer])
 	if err != nil {
 		return err
 	}
@@ -145,18 +170,22 @@ func (r *reader) hasRoom() bool {
 	return r.frames <= limits.Frames
 }
 
-func (r *reader) readDocument(ctx context.Context, observer engine.Realm) (d documentReading, err error) {
+func (r *reader) readDocument(ctx context.Context, observer engine.Realm, earlier *Frame) (d documentReading, err error) {
+	known := 0
+	if earlier != nil {
+		known = earlier.reading
+	}
 	if err := observer.FindClosedRoots(ctx, "addClosedRoot"); err != nil {
 		return d, err
 	}
-	if err = observer.Call(ctx, &d, "read", r, false); err != nil || !d.NeedsLayout {
+	if err = observer.Call(ctx, &d, "read", r, false, known); err != nil || !d.NeedsLayout {
 		return d, err
 	}
 	if err := observer.FindGeneratedText(ctx, "addLaidOut"); err != nil {
 		return d, err
 	}
 	d = documentReading{}
-	err = observer.Call(ctx, &d, "read", r, true)
+	err = observer.Call(ctx, &d, "read", r, true, 0)
 	return d, err
 }
 
@@ -172,6 +201,11 @@ func (r *reader) fill(f *Frame, d documentReading) {
 			Text: d.Texts[i], Shown: d.Shown[i], Hidden: flags&1 != 0,
 			InMarkup: textmatch.Join(flags >> 1 & 3), InSource: textmatch.Join(flags >> 3 & 3), OnScreen: textmatch.Join(flags >> 5 & 3),
 		})
+	}
+	segments := f.Segments
+	f.text = sync.OnceValue(func() *textmatch.Page { return textmatch.NewPage(segments) })
+	if earlier := r.earlier[f.Observer]; d.Unchanged {
+		f.Segments, f.text = earlier.Segments, earlier.text
 	}
 	for i, owner := range d.Frames {
 		if f.Hidden != nil && (owner.Hidden == nil || f.Hidden.Final) {
@@ -219,10 +253,7 @@ func (f *Frame) Documents() iter.Seq[*Frame] {
 
 // Text returns the document's text, ready to be searched.
 func (f *Frame) Text() *textmatch.Page {
-	if f.text == nil {
-		f.text = textmatch.NewPage(f.Segments)
-	}
-	return f.text
+	return f.text()
 }
 
 // Restore undoes what a look did to the frames of the tree: scrolling, style sheets and stillness.

@@ -64,7 +64,9 @@ type Window struct {
 // layout is what a document says of its own window, and of the frames in it.
 type layout struct {
 	Size, Scroll [2]float64
-	Frames       []struct {
+	// InnerScrolled is true while we have scrolled a box inside the document.
+	InnerScrolled bool
+	Frames        []struct {
 		Rect   Rect
 		Scale  float64
 		Locked bool

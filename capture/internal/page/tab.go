@@ -62,6 +62,8 @@ type Tab struct {
 	// Timeout is the spec's. One that was raised also gives more grace to the calls that follow it.
 	Timeout time.Duration
 
+	// latest is the latest reading.
+	latest *Frame
 	// serial numbers readings and tokens.
 	serial int
 	// slowest is the longest that reading the page has taken.

@@ -1,6 +1,7 @@
 package pictures
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -66,11 +67,11 @@ func (c *Camera) Bind(whole *FullPage, name, caption string) (*Binder, error) {
 	switch {
 	case whole == nil:
 		b.Add("pictures/"+name+".png", "step", caption, window)
-	case whole.Image == nil:
+	case whole.Bounds.Empty():
 		b.Add("final.png", "page", "", window)
 	default:
 		b.whole, b.Notes, b.Scrolled, b.Disturbed = whole, whole.Notes, true, whole.reacted
-		b.addFullPage()
+		err = cmp.Or(err, b.addFullPage())
 	}
 	return b, err
 }
@@ -80,10 +81,12 @@ func (b *Binder) Add(path, kind, caption string, png []byte) {
 	b.Pictures = append(b.Pictures, NewPicture(path, kind, caption, png))
 }
 
-func (b *Binder) addFullPage() {
-	img := b.whole.Image
-	for top := 0; top < img.Rect.Dy(); top += limits.PictureHeight {
-		png := pixels.Encode(img.SubImage(image.Rect(0, top, img.Rect.Dx(), top+limits.PictureHeight)).(*image.RGBA))
+func (b *Binder) addFullPage() error {
+	for top, bottom := 0, b.whole.Bounds.Dy(); top < bottom; top += limits.PictureHeight {
+		png, err := b.whole.encode(top, min(top+limits.PictureHeight, bottom))
+		if err != nil {
+			return err
+		}
 		if top == 0 {
 			b.Add("final.png", "page", "", png)
 			continue
@@ -92,6 +95,7 @@ func (b *Binder) addFullPage() {
 		b.Add(path, "page", fmt.Sprintf("The page from %d px on", top), png)
 		b.Notes = append(b.Notes, fmt.Sprintf("The page is taller than one picture; from %d px on it is in %s.", top, path))
 	}
+	return nil
 }
 
 // A Sighting is a match, and one place where it was seen or should have been.
@@ -129,7 +133,9 @@ func (b *Binder) PlaceMatches(sightings []Sighting) error {
 				s.Match.Place = place
 			}
 		}
-		v.forget()
+		if v.forget(); b.whole != nil {
+			b.whole.forgetAllBut(image.Rectangle{Max: v.Size}.Add(b.whole.Offset(v)))
+		}
 	}
 	if closeUps > limits.CloseUps {
 		b.Notes = append(b.Notes, fmt.Sprintf("Only the first %d close-ups were kept.", limits.CloseUps))
@@ -153,7 +159,7 @@ func (b *Binder) PlaceBox(box image.Rectangle) *schema.Place {
 	home := b.camera.Home
 	shown := image.Rectangle{Max: home.Size}
 	if b.whole != nil {
-		shown = b.whole.Image.Rect.Sub(b.whole.Offset(home))
+		shown = b.whole.Bounds.Sub(b.whole.Offset(home))
 	}
 	if box = box.Intersect(shown); box.Empty() {
 		return nil
@@ -174,11 +180,11 @@ func (b *Binder) place(s Sight) (*schema.Place, error) {
 	offset, inOnePiece := b.whole.offsetOf(s.View, s.Rect)
 	moved := s.Rect.Add(offset)
 	part := moved.Min.Y / limits.PictureHeight
-	if !inOnePiece || !moved.In(b.whole.Image.Rect) || part != (moved.Max.Y-1)/limits.PictureHeight || moved.Empty() {
+	if !inOnePiece || !moved.In(b.whole.Bounds) || part != (moved.Max.Y-1)/limits.PictureHeight || moved.Empty() {
 		return nil, nil
 	}
 	if !home {
-		if img, err := s.View.Masked(); err != nil || !pixels.Alike(img, s.Rect, b.whole.Image, offset) {
+		if shown, err := b.whole.shows(s, offset); !shown || err != nil {
 			return nil, err
 		}
 	}

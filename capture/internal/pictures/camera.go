@@ -27,6 +27,8 @@ type View struct {
 	Scale  float64
 	Size   image.Point
 	scroll [2]float64
+	// innerScrolled is true if a box inside the page was scrolled for it.
+	innerScrolled bool
 	// masks are what the evidence must not show of it.
 	masks []image.Rectangle
 }
@@ -47,7 +49,7 @@ func NewCamera(root *page.Frame, selectors []string) *Camera {
 	return &Camera{root: root, masks: masks{root: root, selectors: selectors}}
 }
 
-// Shoot takes the window as it is, and starts to decode it.
+// Shoot takes the window as it is.
 func (c *Camera) Shoot(ctx context.Context) (*Shot, error) {
 	png, err := c.root.Tab.Engine.Screenshot(ctx)
 	if err != nil {
@@ -55,8 +57,12 @@ func (c *Camera) Shoot(ctx context.Context) (*Shot, error) {
 	}
 	s := &Shot{png: png}
 	s.forget()
-	go func(decode func() (*image.RGBA, error)) { _, _ = decode() }(s.Image)
 	return s, nil
+}
+
+// DecodeSoon starts to decode the picture, while the browser does the next thing.
+func (s *Shot) DecodeSoon() {
+	go func(decode func() (*image.RGBA, error)) { _, _ = decode() }(s.Image)
 }
 
 // forget drops the decoded picture, which is many times the size of the file.
@@ -85,7 +91,7 @@ func (c *Camera) shootView(ctx context.Context) (*View, error) {
 	}
 	size, err := pixels.Size(s.png)
 	window := windows[c.root]
-	v := &View{Shot: s, Scale: float64(size.X) / window.Size[0], Size: size, scroll: window.Scroll}
+	v := &View{Shot: s, Scale: float64(size.X) / window.Size[0], Size: size, scroll: window.Scroll, innerScrolled: window.InnerScrolled}
 	for _, r := range append(before, after...) {
 		v.masks = append(v.masks, r.Pixels(v.Scale))
 	}

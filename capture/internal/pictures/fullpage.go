@@ -1,31 +1,38 @@
 package pictures
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"image"
+	"image/color"
 	"image/draw"
-	"math"
-	"time"
 
-	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/page"
-	"browserproof/internal/leaf/limits"
+	"browserproof/capture/internal/pixels"
 )
 
-// A FullPage is the whole page, put together from pictures of the window.
+// A FullPage is the whole page, as a stack of layers that are parts of views. The views stay
+// compressed until their part is drawn, so a tall page costs little memory.
 type FullPage struct {
-	// Image is nil if the window shows the whole page.
-	Image *image.RGBA
+	// Bounds is empty if the window shows the whole page.
+	Bounds image.Rectangle
+	// Notes say what was cut short.
+	Notes []string
+
+	// layers are drawn in order, on white.
+	layers []layer
 	// origin is the page's top left corner in CSS pixels, and window the size of the window without scroll bars.
 	origin, window [2]float64
 	// panel is the part of the window that scrolls, in pixels. It is empty if the window itself does.
 	panel image.Rectangle
-	// Notes say what was cut short.
-	Notes []string
 	// reacted is true if the page changed because it was scrolled.
 	reacted bool
+}
+
+// A layer covers an area of the full page with a view that has been moved by offset, or with a colour if it has no view.
+type layer struct {
+	area   image.Rectangle
+	view   *View
+	offset image.Point
+	colour color.RGBA
 }
 
 // Offset is where a view lies in the full page.
@@ -33,118 +40,80 @@ func (s *FullPage) Offset(v *View) image.Point {
 	return page.Rect{v.scroll[0] - s.origin[0], v.scroll[1] - s.origin[1]}.Pixels(v.Scale).Min
 }
 
-func (s *FullPage) paste(v *View) error {
-	img, err := v.Masked()
-	if err == nil {
-		inside := page.Rect{0, 0, s.window[0], s.window[1]}.Pixels(v.Scale)
-		if !s.panel.Empty() {
-			inside = s.panel
+// add lays the part of a view that scrolls over the others.
+func (s *FullPage) add(v *View) {
+	inside := page.Rect{0, 0, s.window[0], s.window[1]}.Pixels(v.Scale)
+	if !s.panel.Empty() {
+		inside = s.panel
+	}
+	s.layers = append(s.layers, layer{area: inside.Add(s.Offset(v)), view: v, offset: s.Offset(v)})
+}
+
+// Draw returns a part of the full page.
+func (s *FullPage) Draw(part image.Rectangle) (*image.RGBA, error) {
+	img := image.NewRGBA(part)
+	return img, s.drawInto(img, func(layer) bool { return true })
+}
+
+// drawInto forgets the decoded picture of each layer's view that done says is no longer needed.
+func (s *FullPage) drawInto(img *image.RGBA, done func(layer) bool) error {
+	draw.Draw(img, img.Rect, image.White, image.Point{}, draw.Src)
+	for _, l := range s.layers {
+		if !l.area.Overlaps(img.Rect) {
+			continue
+		} else if l.view == nil {
+			draw.Draw(img, l.area, image.NewUniform(l.colour), image.Point{}, draw.Src)
+			continue
 		}
-		draw.Draw(s.Image, inside.Add(s.Offset(v)), img, inside.Min, draw.Src)
-	}
-	return err
-}
-
-// Stitch scrolls over the page and takes the window at each place. The window
-// as it was judged goes in last, with its fixed bars and menus.
-func (c *Camera) Stitch(ctx context.Context, until time.Time) (*FullPage, error) {
-	var area struct{ Page, View, Panel page.Rect }
-	if err := c.root.Observer.Call(ctx, &area, "pageArea"); err != nil {
-		return nil, err
-	}
-	covered := area.Page
-	s := &FullPage{origin: [2]float64{covered[0], covered[1]}, window: [2]float64{area.View[2], area.View[3]}}
-	if covered[2] <= s.window[0]+1 && covered[3] <= s.window[1]+1 || area.View.Empty() {
-		s.origin = c.Home.scroll
-		return s, nil
-	}
-	if s.panel = area.Panel.Pixels(c.Home.Scale); !s.panel.Empty() {
-		covered[3] = min(covered[3], max(s.window[1], limits.PanelHeight/c.Home.Scale))
-	}
-	covered[2] = min(covered[2], max(s.window[0], limits.PageWidth/c.Home.Scale))
-	covered[3] = min(covered[3], limits.PageHeight/c.Home.Scale, math.Floor(limits.PagePixels/(covered[2]*c.Home.Scale*c.Home.Scale)))
-	if covered[0] < 0 { // a right-to-left page starts at its right edge
-		s.origin[0] += area.Page[2] - covered[2]
-	}
-	s.Image = image.NewRGBA(page.Rect{0, 0, covered[2], covered[3]}.Pixels(c.Home.Scale))
-	draw.Draw(s.Image, s.Image.Rect, image.White, image.Point{}, draw.Src)
-	tiler, err := c.withLiveReading(ctx)
-	if err != nil {
-		return nil, err
-	}
-	height, err := tiler.tile(ctx, s, covered[2], covered[3], until)
-	if err != nil {
-		return nil, err
-	}
-	s.Image = s.Image.SubImage(page.Rect{0, 0, covered[2], height}.Pixels(c.Home.Scale)).(*image.RGBA)
-	if height < area.Page[3] || covered[2] < area.Page[2] {
-		s.Notes = append(s.Notes, fmt.Sprintf("The page is %.0f × %.0f px. The full-page picture is cut short at %.0f × %.0f px; what was judged beyond that has a close-up.",
-			area.Page[2], area.Page[3], covered[2], height))
-	}
-	if !s.panel.Empty() {
-		return s, s.pasteAroundPanel(c.Home)
-	}
-	return s, s.paste(c.Home)
-}
-
-// withLiveReading returns c, or else a camera for a new reading of the same document,
-// if the observer has forgotten c's. That happens to a look that later ones have followed.
-func (c *Camera) withLiveReading(ctx context.Context) (*Camera, error) {
-	if _, err := page.Windows(ctx, c.root); !errors.Is(err, engine.ErrChanged) {
-		return c, err
-	}
-	root, err := c.root.Tab.Read(ctx, nil, true)
-	if err != nil {
-		return nil, err
-	} else if root.Observer != c.root.Observer {
-		return nil, engine.ErrChanged
-	}
-	fresh := NewCamera(root, c.masks.selectors)
-	fresh.Home = c.Home
-	return fresh, nil
-}
-
-// tile fills the full page row by row until the time given, and returns the height that it reached.
-func (c *Camera) tile(ctx context.Context, s *FullPage, width, height float64, until time.Time) (float64, error) {
-	defer func() {
-		ctx, cancel := c.root.Tab.Bound(context.WithoutCancel(ctx), time.Second)
-		defer cancel()
-		_ = c.root.Observer.Call(ctx, &s.reacted, "endTiles")
-	}()
-	var last *View
-	y, stride := 0.0, s.window[1]
-	if !s.panel.Empty() {
-		stride = float64(s.panel.Dy()) / c.Home.Scale
-	}
-	// around is the height of what is above and below a panel.
-	around := s.window[1] - stride
-	for ; y+around < height && (y == 0 || time.Now().Before(until)); y += stride {
-		for x := 0.0; x < width; x += s.window[0] {
-			at := [2]float64{s.origin[0] + x, s.origin[1] + y}
-			if at == c.Home.scroll {
-				continue
-			}
-			v, err := c.shootTile(ctx, at)
-			// The tile before was decoded while this one was taken.
-			if err == nil && last != nil {
-				err = s.paste(last)
-			}
-			if last = v; err != nil {
-				return 0, err
-			}
+		from, err := l.view.Masked()
+		if err != nil {
+			return err
+		}
+		if draw.Draw(img, l.area, from, l.area.Min.Sub(l.offset), draw.Src); done(l) {
+			l.view.forget()
 		}
 	}
-	if last == nil {
-		return min(y+around, height), nil
-	}
-	return min(y+around, height), s.paste(last)
+	return nil
 }
 
-func (c *Camera) shootTile(ctx context.Context, at [2]float64) (*View, error) {
-	ctx, cancel := c.root.Tab.Bound(ctx, 2*c.root.Tab.Grace())
-	defer cancel()
-	if err := c.root.Observer.Call(ctx, nil, "showTile", at[0], at[1]); err != nil {
-		return nil, err
+// encode returns some rows of the full page as a PNG.
+func (s *FullPage) encode(top, bottom int) ([]byte, error) {
+	const bandHeight = 128
+	encoder, band := pixels.NewEncoder(s.Bounds.Dx()), image.NewRGBA(image.Rect(0, 0, s.Bounds.Dx(), bandHeight))
+	for y := top; y < bottom; y += bandHeight {
+		band.Rect.Min.Y, band.Rect.Max.Y = y, min(y+bandHeight, bottom)
+		if err := s.drawInto(band, func(l layer) bool { return l.area.Max.Y <= band.Rect.Max.Y }); err != nil {
+			return nil, err
+		}
+		encoder.Add(band)
 	}
-	return c.shootView(ctx)
+	return encoder.Finish(), nil
+}
+
+// shows reports whether the full page shows, moved by offset, what a sight does.
+func (s *FullPage) shows(sight Sight, offset image.Point) (bool, error) {
+	moved := sight.Rect.Add(offset)
+	for i := len(s.layers) - 1; i >= 0; i-- {
+		if l := s.layers[i]; l.view == sight.View && l.offset == offset && moved.In(l.area) {
+			return true, nil
+		} else if l.area.Overlaps(moved) {
+			break
+		}
+	}
+	own, err := sight.View.Masked()
+	if err != nil {
+		return false, err
+	}
+	part := image.NewRGBA(moved)
+	err = s.drawInto(part, func(layer) bool { return false })
+	return pixels.Alike(own, sight.Rect, part, offset), err
+}
+
+// forgetAllBut drops the decoded pictures of the layers that are not near an area.
+func (s *FullPage) forgetAllBut(near image.Rectangle) {
+	for _, l := range s.layers {
+		if l.view != nil && !l.area.Overlaps(near) {
+			l.view.forget()
+		}
+	}
 }

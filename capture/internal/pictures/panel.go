@@ -3,7 +3,6 @@ package pictures
 import (
 	"image"
 	"image/color"
-	"image/draw"
 )
 
 // Where a panel scrolls in the place of the window, the full page is the window with that panel
@@ -14,7 +13,7 @@ func (s *FullPage) offsetOf(v *View, r image.Rectangle) (image.Point, bool) {
 	if s.panel.Empty() {
 		return s.Offset(v), true
 	}
-	above, beside, below := image.Point{}, s.Offset(v), image.Pt(0, s.Image.Rect.Dy()-v.Size.Y)
+	above, beside, below := image.Point{}, s.Offset(v), image.Pt(0, s.Bounds.Dy()-v.Size.Y)
 	switch {
 	case r.Max.Y <= s.panel.Min.Y:
 		return above, true
@@ -25,20 +24,20 @@ func (s *FullPage) offsetOf(v *View, r image.Rectangle) (image.Point, bool) {
 	return beside, whole && min(r.Max.Y, s.panel.Max.Y)+beside.Y <= s.panel.Max.Y+below.Y
 }
 
-// pasteAroundPanel puts in the window as it was judged: the rows above the panel, those of the panel, and those below.
-func (s *FullPage) pasteAroundPanel(home *View) error {
+// addAroundPanel adds the window as it was judged: the rows above the panel, those of the panel, and those below.
+func (s *FullPage) addAroundPanel(home *View) error {
 	img, err := home.Masked()
 	if err != nil {
 		return err
 	}
 	width, top, bottom := home.Size.X, s.panel.Min.Y, s.panel.Max.Y
 	for _, side := range []image.Rectangle{image.Rect(0, top, s.panel.Min.X, bottom), image.Rect(s.panel.Max.X, top, width, bottom)} {
-		column := image.Rect(side.Min.X, 0, side.Max.X, s.Image.Rect.Max.Y)
-		draw.Draw(s.Image, column, image.NewUniform(commonColour(img, side)), image.Point{}, draw.Src)
+		column := image.Rect(side.Min.X, 0, side.Max.X, s.Bounds.Max.Y)
+		s.layers = append(s.layers, layer{area: column, colour: commonColour(img, side)})
 	}
 	for _, rows := range []image.Rectangle{image.Rect(0, top, width, bottom), image.Rect(0, 0, width, top), image.Rect(0, bottom, width, home.Size.Y)} {
 		offset, _ := s.offsetOf(home, rows)
-		draw.Draw(s.Image, rows.Add(offset), img, rows.Min, draw.Src)
+		s.layers = append(s.layers, layer{area: rows.Add(offset), view: home, offset: offset})
 	}
 	return nil
 }

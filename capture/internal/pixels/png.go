@@ -98,11 +98,30 @@ var compressors = sync.Pool{New: func() any {
 
 // Encode writes an opaque picture as PNG.
 func Encode(img *image.RGBA) []byte {
-	var stream bytes.Buffer
-	rows := compressors.Get().(*zlib.Writer)
-	defer compressors.Put(rows)
-	rows.Reset(&stream)
-	row, unchanged, above := newRow(img), newRow(img), make([]byte, 4*img.Rect.Dx())
+	e := NewEncoder(img.Rect.Dx())
+	e.Add(img)
+	return e.Finish()
+}
+
+// An Encoder writes a PNG one band of rows at a time, so that a tall picture need never be in memory whole.
+type Encoder struct {
+	stream bytes.Buffer
+	rows   *zlib.Writer
+	// above is the latest row's pixels.
+	above  []byte
+	height int
+}
+
+// NewEncoder starts a picture of a width.
+func NewEncoder(width int) *Encoder {
+	e := &Encoder{rows: compressors.Get().(*zlib.Writer), above: make([]byte, 4*width)}
+	e.rows.Reset(&e.stream)
+	return e
+}
+
+// Add writes the next rows.
+func (e *Encoder) Add(img *image.RGBA) {
+	row, unchanged, above := newRow(img), newRow(img), e.above
 	for y := img.Rect.Min.Y; y < img.Rect.Max.Y; y++ {
 		pix, written := img.Pix[img.PixOffset(img.Rect.Min.X, y):][:len(above)], unchanged
 		if !bytes.Equal(pix, above) {
@@ -111,12 +130,19 @@ func Encode(img *image.RGBA) []byte {
 			}
 			written, above = row, pix
 		}
-		_, _ = rows.Write(written) // a buffer takes everything
+		_, _ = e.rows.Write(written) // a buffer takes everything
 	}
-	_ = rows.Close()
-	size := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(img.Rect.Dx())), uint32(img.Rect.Dy()))
+	copy(e.above, above)
+	e.height += img.Rect.Dy()
+}
+
+// Finish returns the file.
+func (e *Encoder) Finish() []byte {
+	_ = e.rows.Close()
+	compressors.Put(e.rows)
+	size := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(len(e.above)/4)), uint32(e.height))
 	file := appendChunk([]byte(signature), "IHDR", append(size, plainRGB...))
-	return appendChunk(appendChunk(file, "IDAT", stream.Bytes()), "IEND", nil)
+	return appendChunk(appendChunk(file, "IDAT", e.stream.Bytes()), "IEND", nil)
 }
 
 func appendChunk(file []byte, kind string, body []byte) []byte {

@@ -11,23 +11,39 @@ import (
 	"browserproof/capture/internal/pixels"
 )
 
-// decide records what three pictures show of one spot.
-func (e *Examiner) decide(ctx context.Context, s *spot, trio pixels.Trio) (err error) {
-	c := s.candidate
-	var place image.Rectangle
-	switch {
-	case s.BlurredBy != "":
-		s.piece.fault = pixels.Blurred
-	case s.isBox():
-		place, err = e.decideBox(ctx, s, trio)
-	default:
-		place = e.decideText(s, trio)
+// decide records what the pictures show of some spots.
+func (e *Examiner) decide(ctx context.Context, spots []*spot, trio pixels.Trio) error {
+	painted, err := e.paintedBoxes(ctx, spots, trio)
+	if err != nil {
+		return err
 	}
+	for _, s := range spots {
+		var place image.Rectangle
+		switch {
+		case s.BlurredBy != "":
+			s.piece.fault = pixels.Blurred
+		case !s.isBox():
+			place = e.decideText(s, trio)
+		case !painted[s]:
+			s.piece.fault = pixels.Blank
+		case e.isEmptyShell(s, trio):
+			s.candidate.shell = &shell{pictures.Sight{View: e.view, Rect: s.bounds().Pixels(e.view.Scale)}, s.Content.Lacking}
+		default:
+			s.piece.seen, place = true, s.bounds().Pixels(e.view.Scale)
+		}
+		e.record(s, place)
+	}
+	return nil
+}
+
+// record notes the place in which more of a spot has been seen. It is empty if none has.
+func (e *Examiner) record(s *spot, place image.Rectangle) {
+	c := s.candidate
 	if place.Empty() {
 		if e.position == homePosition && s.Kind != "label" {
 			c.Missed = &pictures.Sight{View: e.view, Rect: s.bounds().Pixels(e.view.Scale)}
 		}
-		return err
+		return
 	}
 	c.scrolls = 0
 	e.SawFloating = e.SawFloating || s.Floating
@@ -41,7 +57,6 @@ func (e *Examiner) decide(ctx context.Context, s *spot, trio pixels.Trio) (err e
 	} else if shown, all := c.shownCharacters(); all > 0 {
 		c.Match.Mostly = 5*shown >= 4*all
 	}
-	return err
 }
 
 // decideText returns the place of the units that are seen for the first time.
@@ -78,47 +93,4 @@ func (e *Examiner) decideText(s *spot, trio pixels.Trio) (place image.Rectangle)
 	}
 	piece.seen = !slices.Contains(piece.shown, false)
 	return place
-}
-
-// decideBox returns the place of an element if hiding it changed the picture.
-func (e *Examiner) decideBox(ctx context.Context, s *spot, trio pixels.Trio) (image.Rectangle, error) {
-	f, scale := s.candidate.frame(), e.view.Scale
-	s.piece.fault = pixels.Blank
-	for _, unit := range s.Units {
-		trace := trio.Element(unit.Rect.Pixels(scale), s.clip.Pixels(scale))
-		seen := trace.Clear && !trace.Restless && !trace.Sliver
-		// A faint change may be the element through a veil, a restless one something else
-		// that moves, and a sliver either its underline or all that a shut box leaves of it.
-		if !seen && (trace.Clear || trace.Slight && s.Opacity > 0.5) {
-			var err error
-			if seen, err = e.onTop(ctx, f, s.piece, trace.Point); err != nil {
-				return image.Rectangle{}, err
-			}
-		}
-		if seen && e.isEmptyShell(s, trio) {
-			s.candidate.shell = &shell{pictures.Sight{View: e.view, Rect: s.bounds().Pixels(scale)}, s.Content.Lacking}
-			break
-		} else if seen {
-			s.piece.seen = true
-			return s.bounds().Pixels(scale), nil
-		}
-	}
-	return image.Rectangle{}, nil
-}
-
-// onTop rewindows whether nothing that paints lies over a piece at a point of the picture, in any document.
-func (e *Examiner) onTop(ctx context.Context, f *page.Frame, piece *piece, at image.Point) (top bool, err error) {
-	windows, err := page.Windows(ctx, f)
-	if err != nil {
-		return false, err
-	}
-	ask := func(f *page.Frame, method string, index int) error {
-		window := windows[f]
-		x, y := (float64(at.X)+0.5)/e.view.Scale, (float64(at.Y)+0.5)/e.view.Scale
-		return f.Ask(ctx, &top, method, index, (x-window.Box[0])/window.Scale, (y-window.Box[1])/window.Scale)
-	}
-	for err = ask(f, "onTop", piece.ID); err == nil && top && f.Parent != nil; f = f.Parent {
-		err = ask(f.Parent, "frameOnTop", f.Index)
-	}
-	return top, err
 }

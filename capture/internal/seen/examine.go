@@ -37,7 +37,7 @@ func (e *Examiner) examine(ctx context.Context, focus *Candidate) (err error) {
 	if e.view, err = e.Camera.TakeView(ctx); err != nil {
 		return err
 	}
-	if e.position == homePosition {
+	if e.view.DecodeSoon(); e.position == homePosition {
 		e.Camera.Home = e.view
 	}
 	for _, spots := range batches {
@@ -142,15 +142,16 @@ func (e *Examiner) decideUnmoved(ctx context.Context, spots []*spot, trio pixels
 	if err := locate(ctx, after, false); err != nil {
 		return err
 	}
+	var unmoved []*spot
 	for i, s := range spots {
 		s.candidate.examinedAt = e.position
 		if !after[i].bounds().Near(s.bounds()) || after[i].Hidden != nil {
 			s.candidate.doubt = "it moved or changed while it was examined"
-		} else if err := e.decide(ctx, s, trio); err != nil {
-			return err
+		} else {
+			unmoved = append(unmoved, s)
 		}
 	}
-	return nil
+	return e.decide(ctx, unmoved, trio)
 }
 
 func (e *Examiner) photographMarks(ctx context.Context, spots []*spot, bright bool) (*image.RGBA, error) {
@@ -161,6 +162,9 @@ func (e *Examiner) photographMarks(ctx context.Context, spots []*spot, bright bo
 		}
 	}
 	shot, err := e.Camera.Shoot(ctx)
+	if err == nil {
+		shot.DecodeSoon()
+	}
 	for f := range groups {
 		err = cmp.Or(err, f.Ask(ctx, nil, "mark", []int{}, false))
 	}

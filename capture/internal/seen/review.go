@@ -50,9 +50,12 @@ func giveUp(c *Candidate) {
 }
 
 // doubtClearText asks, for texts that a style keeps from being seen, whether a picture may show them instead.
-func doubtClearText(ctx context.Context, s *Search) error {
-	for _, c := range s.Recorded() {
-		if s.OfText && s.Negated && !c.Match.Seen && c.hiddenNow && c.Match.Doubt == "" {
+func (e *Examiner) doubtClearText(ctx context.Context) error {
+	for _, s := range e.Searches {
+		for _, c := range s.Candidates {
+			if !s.OfText || !s.Negated || !c.decided || !c.hiddenNow || c.Match.Doubt != "" {
+				continue
+			}
 			if err := c.frame().Ask(ctx, &c.Match.Doubt, "doubtAboutText", c.First().ID); err != nil {
 				return err
 			}

@@ -20,6 +20,12 @@ import (
 // scrollPositions are the heights, as fractions of the window, at which we try a candidate that a fixed bar may cover.
 var scrollPositions = []float64{0.3, 0.7, 0.02, 0.98}
 
+// While a crowd of candidates is pending, each is first tried near the top, so that one window shows many of them.
+const (
+	crowd      = 8
+	nearTheTop = 0.06
+)
+
 // homePosition is where the page stood before anything was scrolled.
 const homePosition = 1
 
@@ -36,6 +42,8 @@ type Examiner struct {
 	// position counts the places that the page has been scrolled to, and view is the plain picture at this one.
 	position int
 	view     *pictures.View
+	// topFailed is true once a candidate was not seen near the top, where a fixed bar may be.
+	topFailed bool
 }
 
 // Run examines what is in the window, and then scrolls to each other candidate for as long as goOn says. It scrolls back.
@@ -47,12 +55,12 @@ func (e *Examiner) Run(ctx context.Context, goOn func() bool) (err error) {
 	defer func() { err = cmp.Or(err, e.Root.Restore(ctx, err)) }()
 	err = e.round(ctx, func(ctx context.Context) error { return e.examine(ctx, nil) })
 	for pending := e.pending(); err == nil && len(pending) > 0 && goOn(); pending = e.pending() {
-		err = e.round(ctx, func(ctx context.Context) error { return e.pursue(ctx, pending[0]) })
+		err = e.round(ctx, func(ctx context.Context) error { return e.pursue(ctx, pending[0], len(pending)-1) })
 	}
-	for i := 0; err == nil && i < len(e.Searches); i++ {
-		err = e.round(ctx, func(ctx context.Context) error { return doubtClearText(ctx, e.Searches[i]) })
+	if err != nil {
+		return err
 	}
-	return err
+	return e.round(ctx, e.doubtClearText)
 }
 
 // round runs the work at one position. A slow round is no stuck page, so each has its own grace.
@@ -70,14 +78,15 @@ func (e *Examiner) pending() (all []*Candidate) {
 }
 
 // pursue scrolls to a candidate and examines it there, and gives it up when no position is left to try.
-func (e *Examiner) pursue(ctx context.Context, c *Candidate) error {
-	if err := e.scrollTo(ctx, c); err != nil {
+func (e *Examiner) pursue(ctx context.Context, c *Candidate, others int) error {
+	if others >= crowd && !e.topFailed && c.scrolls == 0 && !c.hiddenNow {
+		err := e.tryAt(ctx, c, nearTheTop)
+		e.topFailed = c.isOpen()
 		return err
 	}
-	if c.examinedAt != e.position {
-		if err := e.examine(ctx, c); err != nil {
-			return err
-		}
+	c.scrolls++
+	if err := e.tryAt(ctx, c, scrollPositions[c.scrolls-1]); err != nil {
+		return err
 	}
 	if !c.isOpen() || c.scrolls == 0 {
 		return nil
@@ -93,20 +102,24 @@ func (e *Examiner) pursue(ctx context.Context, c *Candidate) error {
 	return nil
 }
 
-func (e *Examiner) scrollTo(ctx context.Context, c *Candidate) error {
+// tryAt scrolls a candidate to a height in the window, and examines what is there unless that has been done.
+func (e *Examiner) tryAt(ctx context.Context, c *Candidate, height float64) error {
 	// Scrolling may change the page, so the window as it stood is taken first.
 	if err := e.Camera.EnsureHome(ctx); err != nil {
 		return err
 	}
 	piece, unit := c.firstUnseen()
-	moved, err := piece.Reveal(ctx, unit, scrollPositions[c.scrolls])
-	if c.scrolls++; moved {
+	moved, err := piece.Reveal(ctx, unit, height)
+	if moved {
 		e.position, e.view = e.position+1, nil
 		if c.hiddenNow {
 			time.Sleep(150 * time.Millisecond) // the scroll handlers that reveal things are often throttled
 		}
 	}
-	return err
+	if err != nil || c.examinedAt == e.position {
+		return err
+	}
+	return e.examine(ctx, c)
 }
 
 // explain asks the candidate's document, and then each one around it, why it is not seen.

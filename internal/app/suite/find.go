@@ -87,7 +87,7 @@ var (
 	anyKey    = regexp.MustCompile(`([\w$-]+)["'”’]?\s*:`)
 	claimKey  = regexp.MustCompile(`(?i)^(a[sert]{3,6}[ion]{2,4}s?|asserts?|expect(ation)?s?|checks)$`)
 	actionKey = regexp.MustCompile(`["'\s{,]action["']?\s*:`)
-	specKeys  = []string{"$schema", "name", "description", "tags", "story", "url", "viewport", "colorScheme", "locale", "timezone", "timeoutMs", "settleMs", "mask", "setup", "steps"}
+	specKeys  = []string{"$schema", "name", "description", "tags", "story", "url", "viewport", "colorScheme", "locale", "timezone", "timeoutMs", "settleMs", "mask", "ignoreRequests", "setup", "steps"}
 )
 
 // mayBeSpec reports whether a file looks like a spec. In doubt it says yes, so that a broken spec is reported and not skipped.

@@ -121,3 +121,19 @@ func widenClass(re *syntax.Regexp) (widened bool) {
 	}
 	return widened
 }
+
+// A Mark is a quote, a dash or an ellipsis in a text, with all the spellings that a reader takes for it.
+type Mark struct {
+	Start, End int
+	Spellings  []string
+}
+
+// Marks returns the marks of a text, for a matcher other than this package's.
+func Marks(text string) (marks []Mark) {
+	all := append(strings.Split(singleQuotes+doubleQuotes+dashes+"…", ""), "...", "--")
+	for _, at := range mark.FindAllStringIndex(text, -1) {
+		same := Pattern{Mode: Equals, Text: text[at[0]:at[1]]}.AsRead()
+		marks = append(marks, Mark{at[0], at[1], slices.DeleteFunc(slices.Clone(all), func(s string) bool { return !same.HoldsExactly(s) })})
+	}
+	return marks
+}

@@ -14,29 +14,30 @@ import (
 // Browsers provides the browser that the options choose. Nothing starts before its first use.
 func (o Options) Browsers() *runner.Browsers { return o.browsersFor(nil, Source{}) }
 
-// browsersFor reads spec only if the source is a tab or an agent.
+// browsersFor needs a spec only if the source is a tab or an agent.
 func (o Options) browsersFor(spec *schema.Spec, source Source) *runner.Browsers {
 	return &runner.Browsers{Start: func(ctx context.Context) (*capture.Browser, error) {
 		switch {
 		case source.Tab.Endpoint != "":
 			return source.Tab.Attach(ctx, time.Duration(spec.TimeoutMs)*time.Millisecond)
 		case source.Agent != nil:
-			return o.launch(ctx, &spec.Viewport)
+			return o.launch(ctx, spec, &spec.Viewport)
 		case o.WSEndpoint != "":
 			return o.connect(ctx)
 		}
-		return o.launch(ctx, nil)
+		return o.launch(ctx, spec, nil)
 	}}
 }
 
 // launch starts a browser on this machine. lend is the window's size if an agent is to use it.
-func (o Options) launch(ctx context.Context, lend *schema.Viewport) (*capture.Browser, error) {
+func (o Options) launch(ctx context.Context, spec *schema.Spec, lend *schema.Viewport) (*capture.Browser, error) {
 	programs, err := setup.Locate(o.Browser, o.Headed)
 	if err != nil {
 		return nil, err
 	}
 	return capture.Launch(ctx, capture.LaunchOptions{
 		Node: programs.Node, Driver: programs.Driver, Browser: programs.Browser, Headed: o.Headed, NoSandbox: o.NoSandbox, Lend: lend,
+		EarlyDriver: spec != nil && capture.NeedsDriver(spec),
 	})
 }
 

@@ -38,8 +38,8 @@ func (d *Driven) Prove(ctx context.Context, replay, fromFile *schema.Spec, out s
 	} else {
 		r.leaveOutSteps(0, "The agent did the task, so the spec's setup and steps were left out.")
 		r.report.URL = cmp.Or(r.report.URL, base.spec.URL)
-		if a, b := claim, base.spec; a.Viewport != b.Viewport || a.ColorScheme != b.ColorScheme || a.Locale != b.Locale || a.Timezone != b.Timezone {
-			r.note("The spec's viewport, colour scheme, locale or time zone was left out: the page is as the agent opened it.")
+		if a, b := claim, base.spec; a.Viewport != b.Viewport || a.ColorScheme != b.ColorScheme || a.Locale != b.Locale || a.Timezone != b.Timezone || !slices.Equal(a.IgnoreRequests, b.IgnoreRequests) {
+			r.note("The spec's viewport, colour scheme, locale, time zone or ignoreRequests was left out: the page is as the agent opened it.")
 		}
 		for _, step := range d.done {
 			r.events = append(r.events, schema.Event{AtMs: step.AtMs, Kind: "action", Text: step.Summary})

@@ -97,7 +97,13 @@ func Run(ctx context.Context, spec *schema.Spec, browsers *Browsers, o Options) 
 func Prepare(ctx context.Context, spec *schema.Spec, browsers *Browsers, o Options) (finish func() Outcome) {
 	r := newRun(spec, o)
 	_ = r.open(ctx, browsers) // what fails is tried again, and reported then
+	// An interrupted suite never comes to the runs that it has prepared.
+	prepared := r.session
+	keep := context.AfterFunc(ctx, func() { browsers.release(prepared) })
 	return func() Outcome {
+		if !keep() {
+			r.session = nil
+		}
 		r.startClock(time.Now())
 		return r.prove(ctx, browsers)
 	}

@@ -71,6 +71,11 @@ function* elementsUnder(root) {
   }
 }
 
+/** The matches of a selector in some tree scopes. @param {(Document | ShadowRoot)[]} roots @param {string} selector @returns {Element[]} */
+function selectAll(roots, selector) {
+  return roots.flatMap((root) => [...(root instanceof Document ? native(Document, "querySelectorAll", root).call(root, selector) : root.querySelectorAll(selector))]);
+}
+
 /** An element as a person would find it in the source: <div class="spinner">. @param {Element} el */
 function describe(el) {
   const names = ["id", "class", "name", "role"].filter((name) => el.getAttribute(name)).slice(0, 2);

@@ -33,7 +33,9 @@ function drawsShape(el) {
 function isTuckedAway(field) {
   const style = getComputedStyle(field);
   const box = field.getBoundingClientRect();
-  return hiddenBy(field) !== null || style.visibility !== "visible" || box.width <= 2 || box.height <= 2 || box.right < 0 || style.clipPath !== "none" || parseInt(style.zIndex) < 0;
+  const holder = parentOf(field)?.getBoundingClientRect() ?? box;
+  const squeezed = Math.min(holder.width, holder.height) <= 3 && getComputedStyle(parentOf(field) ?? field).overflow !== "visible";
+  return squeezed || hiddenBy(field) !== null || style.visibility !== "visible" || box.width <= 2 || box.height <= 2 || box.right < 0 || style.clipPath !== "none" || parseInt(style.zIndex) < 0;
 }
 
 /** The nearest few ancestors of a field that hold no other one. A wrapper for several is a form or a row. @param {Field} field */

@@ -22,9 +22,14 @@ function hitTest(el, x, y) {
   return { present: at >= 0, covers: above.filter(paints) };
 }
 
-/** A hit test that also finds what ignores the pointer. It restyles the whole page. @param {Element} el @param {number} x @param {number} y */
+/** Makes hit tests also find what ignores the pointer, until the function that it returns is called. It restyles the whole page. @param {Element[]} els */
+function exposeToHitTests(els) {
+  return adopt("@layer { *, ::before, ::after { pointer-events: auto !important } }", els.flatMap((el) => [...lineage(el)]));
+}
+
+/** @param {Element} el @param {number} x @param {number} y */
 function thoroughHitTest(el, x, y) {
-  const drop = adopt("@layer { *, ::before, ::after { pointer-events: auto !important } }", lineage(el));
+  const drop = exposeToHitTests([el]);
   try {
     return hitTest(el, x, y);
   } finally {
@@ -40,10 +45,14 @@ function frosting(piece) {
   return glass ? { blurredBy: describe(glass) } : {};
 }
 
-/** @param {Element} el @param {number} x @param {number} y */
-function onTop(el, x, y) {
-  const { present, covers } = thoroughHitTest(el, x, y);
-  return present && !covers.length;
+/** For each element, whether nothing that paints lies over it at its point. @param {{el: Element, x: number, y: number}[]} points @param {Scan} scan */
+function allOnTop(points, scan) {
+  const drop = scan.mayUse("pointer-events") ? exposeToHitTests(points.map(({ el }) => el)) : null;
+  try {
+    return points.map(({ el, x, y }) => hitTest(el, x, y)).map(({ present, covers }) => present && !covers.length);
+  } finally {
+    drop?.();
+  }
 }
 
 /** @param {Element} el @param {number} x @param {number} y @returns {Element} */

@@ -14,6 +14,9 @@ function unmark() {
   undoMarks = [];
 }
 
+/** @type {WeakSet<CSSStyleSheet>} */
+const ourSheets = new WeakSet();
+
 /**
  * Adopts css in the tree scopes of nodes, and returns the function that drops it.
  * @param {string} css @param {Iterable<Node>} nodes
@@ -21,6 +24,7 @@ function unmark() {
 function adopt(css, nodes) {
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(css);
+  ourSheets.add(sheet);
   const roots = new Set([...nodes].map((node) => /** @type {Document | ShadowRoot} */ (node.getRootNode())));
   for (const root of roots) root.adoptedStyleSheets?.push(sheet);
   return () => {

@@ -2,13 +2,16 @@
 // world, where the page's scripts can replace nothing.
 
 /** @typedef {{segment: number, start: number, end: number}} Span */
+/** @typedef {{scan: Scan, pieces: Piece[], watch: Watch}} Reading */
 
 /** Tells Go that the page has changed under a look, which is then tried again. Any other exception is a fault of ours. */
 class PageChanged extends Error {}
 
 class Observer {
-  /** The last few readings, since one is still in use while the next is made. @type {Map<number, {scan: Scan, pieces: Piece[], changes: MutationObserver, changed: boolean}>} */
+  /** The last few readings, since one is still in use while the next is made. @type {Map<number, Reading>} */
   #readings = new Map();
+  /** @type {Reading | null} */
+  #latest = null;
   /** Elements that Playwright's selectors handed over, by token. @type {Map<string, Element[]>} */
   #handed = new Map();
   /** @type {Tiling | null} */
@@ -43,6 +46,7 @@ class Observer {
 
   /** @param {ShadowRoot} root */
   addClosedRoot(root) {
+    if (this.#latest && !closedRoots.has(root.host)) this.#latest.scan.mayLackRoots = true;
     addClosedRoot(root);
   }
 
@@ -52,48 +56,55 @@ class Observer {
   }
 
   /**
-   * Starts a reading of the document, and forgets all others but one.
-   * @param {{id: number, keep: number, withText: boolean, channel: string}} request @param {boolean} laidOutAlready
+   * Starts a reading of the document, and forgets all others but one. If a large document has
+   * not changed since the latest reading, its segments are not read or sent again.
+   * @param {{id: number, keep: number, withText: boolean, channel: string}} request @param {boolean} laidOutAlready @param {number} known The latest reading that Go has.
    */
-  read({ id, keep, withText, channel }, laidOutAlready) {
-    for (const [old, { changes }] of this.#readings) {
-      changes.disconnect();
+  read({ id, keep, withText, channel }, laidOutAlready, known) {
+    const reused = this.#latest && this.#readings.get(known) === this.#latest ? this.#reusableScan(withText) : null;
+    for (const [old, { watch }] of this.#readings) {
+      watch.end();
       if (old !== keep) this.#readings.delete(old);
     }
     this.#handed.clear();
-    if (!laidOutAlready) laidOut = new WeakMap();
+    if (!laidOutAlready && !reused) laidOut = new WeakMap();
     addEventListener(channel, this.#receive, true);
-    const began = performance.now();
-    const scan = new Scan(withText);
-    const changes = new MutationObserver(() => {
-      reading.changed = true;
-      changes.disconnect();
-    });
-    const reading = { scan, pieces: [], changes, changed: false };
-    for (const root of scan.roots) changes.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
-    this.#readings.set(id, reading);
+    const scan = reused ?? new Scan(withText);
+    this.#latest = { scan, pieces: [], watch: new Watch(scan.roots) };
+    this.#readings.set(id, this.#latest);
     const navigation = /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
     return {
       url: location.href,
       title: this.title(),
       status: navigation?.responseStatus ?? 0,
-      tookMs: Math.round(performance.now() - began),
-      texts: scan.segments.map((segment) => segment.text.toWellFormed()),
-      flags: scan.flags,
+      tookMs: scan.tookMs,
+      unchanged: reused !== null,
+      ...(!reused && { texts: scan.segments.map((segment) => segment.text.toWellFormed()), flags: scan.flags, shown: scan.shown, needsLayout: scan.needsLayout }),
       passwords: scan.passwords,
-      shown: scan.shown,
-      needsLayout: scan.needsLayout,
       frames: scan.frames.map((owner) => ({ element: describe(owner), segment: scan.spans.get(owner)?.[0] ?? 0, hidden: new BoxPiece(owner).hidden() })),
     };
+  }
+
+  /** @param {boolean} withText */
+  #reusableScan(withText) {
+    const { scan, watch } = this.#latest ?? {};
+    const current = scan?.state && !watch?.stirred && (scan.withText || !withText) && !scan.mayLackRoots && scan.state === silentState(scan.roots);
+    return current ? scan : null;
+  }
+
+  /** Waits, for at most ms, until something happens that may change the document, and reports whether it has. @param {number} ms */
+  awaitChange(ms) {
+    return this.#latest?.watch.awaitStir(ms) ?? true;
   }
 
   title() {
     return native(Document, "title", document);
   }
 
-  /** Whether the document has changed since the latest reading. @param {number} id */
+  /** Whether the document has changed since a reading. @param {number} id */
   changed(id) {
-    return this.#reading(id).changed;
+    const { watch, scan } = this.#reading(id);
+    return watch.mutated || watch.controls !== controlStates(scan.roots);
   }
 
   /** The rectangles in the window that pieces may paint. @param {number} id @param {number[]} indexes */
@@ -117,7 +128,7 @@ class Observer {
   select(css, token) {
     /** @type {(selector: string) => Element[]} */
     const all = (selector) => [...native(Document, "querySelectorAll", document).call(document, selector)];
-    if (!CSS.supports(`selector(${css})`) || all("*").some((el) => el.shadowRoot)) return null;
+    if (!CSS.supports(`selector(${css})`) || this.#latest?.scan.roots.some((root) => root instanceof ShadowRoot && root.mode === "open")) return null;
     const matches = all(css);
     this.#handed.set(token, matches);
     return matches.length;
@@ -217,7 +228,7 @@ class Observer {
   async locate(id, indexes, rest) {
     const pieces = this.#pieces(id, indexes);
     const near = (/** @type {Piece} */ piece) => piece.alive() && piece.bounds().some(inViewport);
-    if (rest) {
+    if (rest && runningAnimations(pieces.map((piece) => piece.node)).length) {
       await waitForRest(pieces.filter(near), 1200);
       await holdEndless(pieces.filter(near));
     }
@@ -238,7 +249,7 @@ class Observer {
   /** The window, and where each frame of a reading lies in it. @param {number} id */
   layout(id) {
     const frames = this.#reading(id).scan.frames.map((owner) => ({ ...frameWindow(owner), ...effectsOn(owner) }));
-    return { size: [innerWidth, innerHeight], scroll: pageScroll(), frames };
+    return { size: [innerWidth, innerHeight], scroll: pageScroll(), innerScrolled: isInnerScrolled(), frames };
   }
 
   /** A frame in another process draws on its own time, so there the marks are waited for. @param {number} id @param {number[]} indexes @param {boolean} bright */
@@ -248,9 +259,10 @@ class Observer {
   }
 
   async unmark() {
+    const marked = undoMarks.length > 0;
     unmark();
     releaseEndless();
-    if (window !== top) await nextFrame();
+    if (marked && window !== top) await nextFrame();
   }
 
   /** Scrolls to a unit of a piece. @param {number} id @param {number} index @param {number} unit @param {number} fraction @param {boolean} locked */
@@ -324,14 +336,15 @@ class Observer {
     return behind(owner, rectOf(owner.getBoundingClientRect()), this.#reading(id).scan.modals, true);
   }
 
-  /** Whether nothing that paints lies over a piece at a point. @param {number} id @param {number} index @param {number} x @param {number} y */
-  onTop(id, index, x, y) {
-    return onTop(this.#pieces(id, [index])[0].element(), x, y);
+  /** For each of some pieces, whether nothing that paints lies over it at a point. @param {number} id @param {{index: number, x: number, y: number}[]} points */
+  onTop(id, points) {
+    const { scan, pieces } = this.#reading(id);
+    return allOnTop(points.map(({ index, x, y }) => ({ el: pieces[index].element(), x, y })), scan);
   }
 
-  /** @param {number} id @param {number} index @param {number} x @param {number} y */
-  frameOnTop(id, index, x, y) {
-    return onTop(this.frameOwner(id, index), x, y);
+  /** The same for frames. @param {number} id @param {{index: number, x: number, y: number}[]} points */
+  framesOnTop(id, points) {
+    return allOnTop(points.map(({ index, x, y }) => ({ el: this.frameOwner(id, index), x, y })), this.#reading(id).scan);
   }
 
   /** @param {number} id */
@@ -372,10 +385,18 @@ class Observer {
     return pageArea();
   }
 
+  /** Whether a picture of the window that was taken since a reading can serve as a tile. @param {number} id */
+  viewsAreTiles(id) {
+    return !this.#reading(id).watch.mutated && (this.#tiling ??= new Tiling()).isPlain();
+  }
+
   /** @param {number} x @param {number} y */
   showTile(x, y) {
-    this.#tiling ??= new Tiling();
-    return this.#tiling.show(x, y);
+    return (this.#tiling ??= new Tiling()).show(x, y);
+  }
+
+  tileCameTooSoon() {
+    return this.#tiling?.cameTooSoon() ?? false;
   }
 
   endTiles() {

@@ -14,6 +14,8 @@ const BREAK = 2;
 const NO_TEXT = new Set(["head", "script", "style", "noscript", "template", "canvas", "video", "audio", "progress", "meter", "title", "desc", "defs", "symbol", "metadata", "datalist"]);
 const NO_PSEUDO = new Set(["img", "input", "textarea", "select", "br", "iframe", "canvas", "video", "svg"]);
 
+const WORTH_REUSING_MS = 40;
+
 class Scan {
   /** @type {Segment[]} */ segments = [];
   /** For each segment: hidden, then the joins in the markup, in the source and on the screen. @type {number[]} */ flags = [];
@@ -25,6 +27,8 @@ class Scan {
   /** @type {string[]} */ passwords = [];
   /** @type {(Document | ShadowRoot)[]} */ roots = [document];
   needsLayout = false;
+  /** True if a closed shadow root has come to light since. */
+  mayLackRoots = false;
   /** Found only for a claim that something is absent. @type {Element[] | null} */ virtualLists = null;
 
   /** The last segment that is not hidden. @type {Segment | null} */ #last = null;
@@ -34,9 +38,21 @@ class Scan {
   /** @param {boolean} withText */
   constructor(withText) {
     const root = native(Document, "documentElement", document);
+    const began = performance.now();
+    this.withText = withText;
     findWebFonts();
     if (withText && root) this.#visit(root, null);
     else for (const el of elementsUnder(root)) this.#note(el);
+    /** How long the reading took. */
+    this.tookMs = Math.round(performance.now() - began);
+    /** What must be unchanged for the reading to be used again. A small document is simply read again. */
+    this.state = this.tookMs >= WORTH_REUSING_MS ? silentState(this.roots) : null;
+  }
+
+  /** Whether any style sheet, style attribute or SVG attribute may set a CSS property. @param {string} property */
+  mayUse(property) {
+    const inAttribute = selectAll(this.roots, `[style*=${property}], [${property}]`).length > 0;
+    return inAttribute || (styleSheetText(this.roots)?.includes(property) ?? true);
   }
 
   /** An element's segments; null if it came after the scan. @param {Element} el @returns {[number, number] | null} */

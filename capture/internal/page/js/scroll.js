@@ -4,6 +4,9 @@
 const scrolledFrom = new Map();
 let scrollTimer = 0;
 
+/** The heights at which Go first tries something. Only later tries also move it sideways when it is in view. */
+const FIRST_TRIES = [0.06, 0.3];
+
 function rootScroller() {
   return document.scrollingElement ?? document.documentElement;
 }
@@ -53,6 +56,11 @@ function scrollElement(el, left, top) {
   scrollTimer = setTimeout(scrollBack, 30000);
 }
 
+/** Whether we have scrolled anything but the window. */
+function isInnerScrolled() {
+  return [...scrolledFrom].some(([el, from]) => el !== rootScroller() && String(scrollOf(el)) !== String(from));
+}
+
 /** Reports whether anything had been scrolled. */
 function scrollBack() {
   clearTimeout(scrollTimer);
@@ -70,7 +78,7 @@ function scrollBack() {
 function scrollWithin(el, area, axes, measure, fraction) {
   const [x, y, width, height] = measure();
   const [left, top] = scrollOf(el);
-  const sideways = axes[0] && (x < area[0] || x + Math.min(width, area[2]) > area[0] + area[2] || fraction !== 0.3);
+  const sideways = axes[0] && (x < area[0] || x + Math.min(width, area[2]) > area[0] + area[2] || !FIRST_TRIES.includes(fraction));
   const dx = sideways ? x - area[0] - Math.max(0, area[2] - width) * fraction : 0;
   const dy = axes[1] ? y - area[1] - Math.max(0, area[3] - height) * fraction : 0;
   scrollElement(el, left + dx, top + dy);

@@ -21,10 +21,7 @@ function holdsPassword(el) {
  * @param {(Document | ShadowRoot)[]} roots @returns {{el: Element, text: string}[]}
  */
 function drawnOutsideText(roots) {
-  const drawing = "img, input, optgroup, use, video, li, summary";
-  /** @type {(root: Document | ShadowRoot) => Element[]} */
-  const all = (root) => [...(root instanceof Document ? native(Document, "querySelectorAll", root).call(root, drawing) : root.querySelectorAll(drawing))];
-  return roots.flatMap(all).flatMap((el) => {
+  return selectAll(roots, "img, input, optgroup, use, video, li, summary").flatMap((el) => {
     const text = textsDrawnBy(el).filter(Boolean).join("\n").toWellFormed();
     // A list's marker hangs outside its item, and a group's label is drawn by its select.
     return text ? [{ el: el.matches("li, summary, optgroup") ? (parentOf(el) ?? el) : el, text }] : [];

@@ -27,19 +27,30 @@ function panelArea(panel) {
   };
 }
 
+/** @param {Element} el */
+function isInWindow(el) {
+  return inViewport(rectOf(el.getBoundingClientRect()));
+}
+
 class Tiling {
   #panel = picturedPanel();
   #scroller = this.#panel ?? rootScroller();
   /** @type {Map<Element, () => void>} */ #pinned = new Map();
   #earlier = new Set(runningAnimations([]));
   #tiles = 0;
+  #patientTiles = 0;
   #large = false;
   #timer = 0;
   #height = this.#scroller.scrollHeight;
   #scrolling = false;
   #reacted = false;
+  /** True once the page has shown that it needs a moment after each scroll. */
+  #patient = false;
+  /** True if the page has changed since the latest scroll. */
+  #changed = false;
   /** A virtual list redraws its rows a moment after it is scrolled. */
   #reactions = new MutationObserver((changes) => {
+    this.#changed = true;
     this.#reacted ||= this.#scrolling || changes.some(({ type, target }) => type === "childList" && this.#panel?.contains(target));
   });
   /** Scroll handlers run just before the frame's animation callbacks. */
@@ -59,7 +70,8 @@ class Tiling {
     let count = 0;
     for (const el of elementsUnder(document.documentElement)) {
       count++;
-      const position = getComputedStyle(el).position;
+      const { position, contentVisibility } = getComputedStyle(el);
+      this.#patient ||= contentVisibility === "auto" || el.shadowRoot !== null;
       if (this.#pinned.has(el) || (position !== "fixed" && position !== "sticky")) continue;
       if (this.#panel && holds(el, this.#panel)) continue;
       const box = el.getBoundingClientRect();
@@ -73,24 +85,48 @@ class Tiling {
     this.#large = count > 3000;
   }
 
-  /** Scrolls to a tile, waits for what loads late, and returns where the window is. @param {number} x @param {number} y */
+  /** Whether the page looks the same wherever and whenever it is scrolled to: nothing in it is fixed, moves or loads late. */
+  isPlain() {
+    const styles = styleSheetText([document]);
+    const moving = /fixed|sticky|content-visibility|-timeline/;
+    if (this.#panel || styles === null || moving.test(styles) || document.getAnimations().length || [...document.images].some((img) => !img.complete)) return false;
+    const marked = selectAll([document], "[style]").some((el) => moving.test(el.getAttribute("style") ?? ""));
+    return !marked && !selectAll([document], "[loading=lazy], iframe, embed, object, canvas, video, dialog, [popover]").length && !selectAll([document], "*").some(shadowOf);
+  }
+
+  /** Whether the page answered the latest scroll, so that a tile taken straight after it may lack something. From then on it gets time. */
+  cameTooSoon() {
+    if (this.#patient) return false;
+    const entering = runningAnimations([]).some((animation) => !this.#earlier.has(animation) && animation.id !== OURS);
+    this.#patient = this.#changed || entering || this.#loadingImages().length > 0;
+    return this.#patient;
+  }
+
+  #loadingImages() {
+    return [...document.images].filter((img) => !img.complete && isInWindow(img));
+  }
+
+  /** Scrolls to a tile, and waits for what loads late. @param {number} x @param {number} y */
   async show(x, y) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(() => this.end(), 10000);
     scrollElement(this.#scroller, this.#panel?.scrollLeft ?? x, y);
-    await nextFrame();
+    this.#changed = false;
+    // What these draw is seen by no mutation observer.
+    this.#patient ||= selectAll([document], "canvas, video, iframe, embed, object, [loading=lazy]").some(isInWindow);
+    if (this.#tiles === 0 && !this.isPlain()) this.#pin();
+    if (this.#patient) await nextFrame();
     // A header may turn fixed only once the page scrolls. On a large page, looking again for every tile costs too much.
-    if (this.#tiles++ < 2 || !this.#large) this.#pin();
+    if (this.#patient && (this.#patientTiles++ < 2 || !this.#large)) this.#pin();
+    this.#tiles++;
     for (const animation of runningAnimations([])) {
       // What scrolling reveals is pictured at the end of its entrance.
       if (!this.#earlier.has(animation) && !isEndless(animation) && animation.id !== OURS && animation.playbackRate) animation.finish();
     }
-    const shown = (/** @type {Element} */ el) => inViewport(rectOf(el.getBoundingClientRect()));
-    const loading = [...document.images].filter((img) => !img.complete && shown(img));
+    const loading = this.#loadingImages();
     if (loading.length) await Promise.race([Promise.allSettled(loading.map((img) => img.decode())), sleep(700)]);
-    const frames = [...document.querySelectorAll("iframe")].filter(shown);
+    const frames = [...document.querySelectorAll("iframe")].filter(isInWindow);
     if (frames.length) await sleep(frames.some((frame) => frame.loading === "lazy") ? 400 : 100);
-    return pageScroll();
   }
 
   /** Puts the page back, and reports whether being scrolled changed it. */

@@ -20,9 +20,7 @@ function isDecoration(canvas, scan) {
 function picturesOfText(root, scan) {
   if (/^image\/(?!svg)|\/pdf$/.test(document.contentType)) return { element: `a file of the type ${document.contentType}`, area: innerWidth * innerHeight };
   const isPDF = (/** @type {Element} */ el) => el.matches("[type='application/pdf']") || /\.pdf($|[?#])/i.test(el.getAttribute("src") ?? el.getAttribute("data") ?? "");
-  const found = scan.roots
-    .flatMap((scope) => [...scope.querySelectorAll("canvas, embed, object, iframe")])
-    .filter((el) => holds(root, el) && !hiddenBy(el) && (el.localName === "canvas" ? !isDecoration(el, scan) : isPDF(el)));
+  const found = selectAll(scan.roots, "canvas, embed, object, iframe").filter((el) => holds(root, el) && !hiddenBy(el) && (el.localName === "canvas" ? !isDecoration(el, scan) : isPDF(el)));
   // Canvases may lie in layers, and a long page may have many small charts, so only the largest counts.
   const areas = found.map((el) => el.getBoundingClientRect()).map((box) => Math.min(box.width, innerWidth) * Math.min(box.height, innerHeight));
   const largest = areas.indexOf(Math.max(...areas));
@@ -73,9 +71,8 @@ function hasUndrawnColumns(grid) {
 
 /** The lists of a document that draw only the rows, or the columns, that are in view. @param {Scan} scan @returns {Element[]} */
 function virtualLists(scan) {
-  const all = (/** @type {string} */ selector) => scan.roots.flatMap((scope) => [...scope.querySelectorAll(selector)]);
-  const spacers = all("[style*='px']").filter((el) => reservedRoom(el) > 120).slice(0, 50);
-  return [...spacers.flatMap((spacer) => virtualListAround(spacer) ?? []), ...all("[aria-colcount]").filter(hasUndrawnColumns)];
+  const spacers = selectAll(scan.roots, "[style*='px']").filter((el) => reservedRoom(el) > 120).slice(0, 50);
+  return [...spacers.flatMap((spacer) => virtualListAround(spacer) ?? []), ...selectAll(scan.roots, "[aria-colcount]").filter(hasUndrawnColumns)];
 }
 
 /** Why a person may read a text whose colour is clear: it is the selectable layer over a picture of it. @param {Element} el @param {Rect} rect */
