@@ -49,6 +49,14 @@ func (t *Tab) Look(ctx context.Context, assertions []schema.Assertion, o LookOpt
 	return observe.At(ctx, t.subject(), assertions, o)
 }
 
+// AwaitChange waits, for at most patience, for a sign that the page has changed since it was last
+// read, and reports whether one came. That costs far less than a look, but some changes give no sign.
+func (t *Tab) AwaitChange(ctx context.Context, patience time.Duration) bool {
+	ctx, cancel := t.page.Bound(ctx, patience+time.Second/2)
+	defer cancel()
+	return t.page.AwaitChange(ctx, patience)
+}
+
 // Sweep scrolls through the page and back, so that what loads only when it comes near does load.
 func (t *Tab) Sweep(ctx context.Context) error { return observe.Sweep(ctx, t.subject()) }
 

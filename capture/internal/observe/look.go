@@ -3,10 +3,13 @@
 package observe
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"browserproof/assert"
 	"browserproof/capture/internal/engine"
@@ -96,18 +99,31 @@ func (l *Look) read(ctx context.Context, keep *page.Frame) (err error) {
 		return err
 	}
 	l.camera = pictures.NewCamera(l.root, l.tab.Masks)
+	// Searches of the whole page's text share nothing, and a spec may have hundreds, so their calls overlap.
+	var texts errgroup.Group
+	texts.SetLimit(16)
 	for _, a := range l.assertions {
 		q := newQuery(a)
-		l.queries = append(l.queries, q)
-		if observe := observers[a.Type]; observe == nil {
-			q.o.Unchecked = fmt.Sprintf("this release cannot observe the type %q", a.Type)
-		} else if err := observe(l, ctx, q); engine.Recoverable(err) {
-			q.o.Unchecked, q.Candidates = err.Error(), nil
-		} else if err != nil {
-			return err
+		if l.queries = append(l.queries, q); q.OfText && q.isAboutThePage() {
+			texts.Go(func() error { return l.observe(ctx, q) })
+		} else if err = l.observe(ctx, q); err != nil {
+			break
 		}
 	}
-	return nil
+	return cmp.Or(err, texts.Wait())
+}
+
+func (l *Look) observe(ctx context.Context, q *query) error {
+	observe := observers[q.Type]
+	if observe == nil {
+		q.o.Unchecked = fmt.Sprintf("this release cannot observe the type %q", q.Type)
+		return nil
+	}
+	err := observe(l, ctx, q)
+	if engine.Recoverable(err) {
+		q.o.Unchecked, q.Candidates = err.Error(), nil
+	}
+	return unlessRecoverable(err)
 }
 
 func (l *Look) findNearest(ctx context.Context) {

@@ -18,6 +18,7 @@ const maxBatches = 6
 // examine decides what it can of the pending candidates at this position, focus first.
 func (e *Examiner) examine(ctx context.Context, focus *Candidate) (err error) {
 	pending := e.pending()
+	e.focus = focus
 	if at := slices.Index(pending, focus); at > 0 {
 		pending[0], pending[at] = pending[at], pending[0]
 	}
@@ -115,7 +116,7 @@ func (e *Examiner) examineBatch(ctx context.Context, spots []*spot) (err error) 
 		texts = slices.DeleteFunc(slices.Clone(spots), (*spot).isBox)
 		spots = slices.DeleteFunc(spots, func(s *spot) bool { return !s.isBox() })
 	}
-	if spots = e.stillPending(spots); len(spots) > 0 {
+	if spots = e.postponeCutOff(e.stillPending(spots)); len(spots) > 0 {
 		if trio.Dark, err = e.photographMarks(ctx, spots, false); err == nil {
 			err = e.decideUnmoved(ctx, spots, trio)
 		}
@@ -124,6 +125,22 @@ func (e *Examiner) examineBatch(ctx context.Context, spots []*spot) (err error) 
 		return err
 	}
 	return e.examineBatch(ctx, texts)
+}
+
+// postponeCutOff spares the dark picture when only the window's lower edge has kept the bright one
+// from deciding, since the page is about to be scrolled there. It returns the spots that still need it.
+func (e *Examiner) postponeCutOff(spots []*spot) []*spot {
+	needsPicture := func(s *spot) bool {
+		bounds := s.bounds()
+		return s.candidate == e.focus || bounds[1]+bounds[3] < s.clip[1]+s.clip[3]-1
+	}
+	if len(e.pending()) <= crowd || slices.ContainsFunc(spots, needsPicture) {
+		return spots
+	}
+	for _, s := range spots {
+		s.candidate.examinedAt = 0
+	}
+	return nil
 }
 
 func (e *Examiner) stillPending(spots []*spot) []*spot {

@@ -42,6 +42,8 @@ type Examiner struct {
 	// position counts the places that the page has been scrolled to, and view is the plain picture at this one.
 	position int
 	view     *pictures.View
+	// focus is the candidate for whose sake the page was scrolled here, or nil.
+	focus *Candidate
 	// topFailed is true once a candidate was not seen near the top, where a fixed bar may be.
 	topFailed bool
 }

@@ -19,6 +19,9 @@ const (
 	chainPatience = 2 * time.Second
 	// sweepAfter is how long something is missing before the page is scrolled through for it.
 	sweepAfter = time.Second
+	// restFactor is how many times the length of a try a still page is left alone, up to longestRest.
+	restFactor  = 20
+	longestRest = 3 * time.Second
 )
 
 // A poll looks at a tab until assertions hold together on a settled page, or time is up.
@@ -56,7 +59,8 @@ func (p *poll) run(ctx context.Context) error {
 	started := time.Now()
 	p.interrupted, p.unwanted, p.witness = map[int]bool{}, map[int]*appearance{}, witness{}
 	for {
-		last := !time.Now().Before(p.deadline)
+		began := time.Now()
+		last := !began.Before(p.deadline)
 		done, err := p.try(ctx, last)
 		if err != nil || done || last {
 			if err == nil && !done {
@@ -68,14 +72,31 @@ func (p *poll) run(ctx context.Context) error {
 			}
 			return err
 		}
+		took := time.Since(began)
 		// What an answer brings may not stay for long, so the page is not scrolled while one is awaited.
 		if !p.swept && time.Since(started) > sweepAfter && p.lacksSomething() && (!p.committing() || time.Until(p.deadline) < 2*sweepAfter) {
 			p.swept, err = true, p.tab.Sweep(ctx)
 		}
-		if err = cmp.Or(err, Pause(ctx, min(interval+time.Since(started)/20, time.Until(p.deadline)))); err != nil {
+		if err = cmp.Or(err, p.rest(ctx, time.Since(started), took)); err != nil {
 			return err
 		}
 	}
+}
+
+// rest waits before the next try. After the first moments, a page that gives no sign of a change is
+// left alone for many times as long as the latest try took, so that waiting costs little.
+func (p *poll) rest(ctx context.Context, waited, took time.Duration) error {
+	end := time.Now().Add(min(max(restFactor*took, waited/20), longestRest, time.Until(p.deadline)))
+	// Even a page that never stops changing gets a pause, which grows to the length of a try.
+	if err := Pause(ctx, min(interval+min(took, waited/20), time.Until(p.deadline))); err != nil || waited < sweepAfter || p.passed() || p.witness.look != nil {
+		return err
+	}
+	for time.Now().Before(end) && !p.busy(false) && !p.tab.AwaitChange(ctx, min(3*interval, time.Until(end))) {
+		for _, shown := range p.unwanted {
+			shown.last = time.Now() // nothing has changed, so it is still there
+		}
+	}
+	return context.Cause(ctx)
 }
 
 // try reports whether the assertions held, from a look to the end of its pictures.

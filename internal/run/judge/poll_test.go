@@ -19,6 +19,10 @@ type fakeTab struct {
 	busyUntil time.Duration
 	// pictureTime is how long the full-page picture takes.
 	pictureTime time.Duration
+	// lookTime is how long a look takes. looks counts them, and lastTitle is what the latest one found.
+	lookTime  time.Duration
+	looks     int
+	lastTitle string
 }
 
 func (f *fakeTab) read(assertions []schema.Assertion) (observations []schema.Observation) {
@@ -29,6 +33,8 @@ func (f *fakeTab) read(assertions []schema.Assertion) (observations []schema.Obs
 }
 
 func (f *fakeTab) look(_ context.Context, assertions []schema.Assertion, _ capture.LookOptions) (look, error) {
+	f.looks, f.lastTitle = f.looks+1, f.title(time.Since(f.opened))
+	defer time.Sleep(f.lookTime)
 	return look{
 		observations: f.read(assertions),
 		reread:       func(context.Context) ([]schema.Observation, error) { return f.read(assertions), nil },
@@ -94,4 +100,24 @@ func TestTheJudgingLoop(t *testing.T) {
 			})
 		})
 	}
+}
+
+func (f *fakeTab) AwaitChange(_ context.Context, patience time.Duration) bool {
+	for end := time.Now().Add(patience); time.Now().Before(end); time.Sleep(time.Millisecond) {
+		if f.title == nil || f.title(time.Since(f.opened)) != f.lastTitle {
+			return true
+		}
+	}
+	return false
+}
+
+func TestAStillPageIsLeftAloneUntilItChanges(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		tab := &fakeTab{opened: time.Now(), title: shownBetween(8*time.Second, time.Hour), lookTime: 100 * time.Millisecond}
+		p := &poll{tab: tab, assertions: []schema.Assertion{{Type: "title", Comparison: schema.Comparison{Equals: new("Saved")}}}, deadline: time.Now().Add(time.Minute)}
+		err := p.run(t.Context())
+		if took := time.Since(tab.opened); err != nil || !p.passed() || tab.looks > 14 || took > 8200*time.Millisecond {
+			t.Errorf("got %v after %v and %d looks", err, took, tab.looks)
+		}
+	})
 }

@@ -15,6 +15,7 @@ type tab interface {
 	Committing(cutoff time.Time) bool
 	HeardSince(since time.Time, polls bool) bool
 	Sweep(ctx context.Context) error
+	AwaitChange(ctx context.Context, patience time.Duration) bool
 }
 
 // A look has the parts of a [capture.Look].

@@ -60,20 +60,25 @@ function holds(ancestor, node) {
 
 /** Every element at or under root, in drawing order. @param {Element | null} root @returns {Generator<Element>} */
 function* elementsUnder(root) {
-  const stack = root ? [root] : [];
-  for (let el = stack.pop(); el; el = stack.pop()) {
-    yield el;
-    const children = [...childrenOf(el)];
-    for (let i = children.length - 1; i >= 0; i--) {
-      const child = children[i];
-      if (child instanceof Element) stack.push(child);
-    }
+  // Children are taken one by one, since many callers want only the first few of thousands.
+  const stack = [{ nodes: /** @type {ArrayLike<Node>} */ (root ? [root] : []), next: 0 }];
+  for (let level = stack.at(-1); level; level = stack.at(-1)) {
+    const node = level.nodes[level.next++];
+    if (!node) stack.pop();
+    if (!(node instanceof Element)) continue;
+    yield node;
+    stack.push({ nodes: childrenOf(node), next: 0 });
   }
 }
 
 /** The matches of a selector in some tree scopes. @param {(Document | ShadowRoot)[]} roots @param {string} selector @returns {Element[]} */
 function selectAll(roots, selector) {
   return roots.flatMap((root) => [...(root instanceof Document ? native(Document, "querySelectorAll", root).call(root, selector) : root.querySelectorAll(selector))]);
+}
+
+/** Whether the document has so many elements that work on each of them takes most of a look's time. */
+function isVast() {
+  return native(Document, "getElementsByTagName", document).call(document, "*").length > 10000;
 }
 
 /** An element as a person would find it in the source: <div class="spinner">. @param {Element} el */
@@ -129,6 +134,12 @@ function rangeOf(node, start, end) {
 /** @param {Rect} rect */
 function inViewport([x, y, width, height]) {
   return x < innerWidth && y < innerHeight && x + width > 0 && y + height > 0;
+}
+
+/** @param {Element} el */
+function isFarFromWindow(el) {
+  const { top, bottom, height } = el.getBoundingClientRect();
+  return height > 0 && (top > innerHeight + 100 || bottom < -100);
 }
 
 /** A frame that may not run scripts fires no timer, but its animations still end. @param {number} ms @returns {Promise<unknown>} */

@@ -1,10 +1,12 @@
 // What a font makes of a text: an icon in place of a word, or a box in place of a character.
 
-const fontPen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(64, 48).getContext("2d", { willReadFrequently: true }));
+/** Made on first use, since most pages never need it. @type {OffscreenCanvasRenderingContext2D} */
+let fontPen;
 const FONT_SIZE = 32;
 
 /** @param {CSSStyleDeclaration} style */
 function useFontOf(style) {
+  fontPen ??= /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(64, 48).getContext("2d", { willReadFrequently: true }));
   fontPen.font = `${style.fontStyle} ${style.fontWeight} ${FONT_SIZE}px ${style.fontFamily}`;
 }
 
@@ -39,6 +41,7 @@ function shapeOf(character) {
 
 /** The first character of a text that no font has, if any. It is drawn as the same box as a code point that is never a character. @param {string} text @param {CSSStyleDeclaration} style */
 function missingGlyph(text, style) {
+  if (!/[^\0-\u00FF]/.test(text)) return undefined;
   const unusual = [...new Set(text.match(/[^\0-\u00FF\s\p{Cf}\p{M}]/gu))].slice(0, 40);
   if (!unusual.length) return undefined;
   useFontOf(style);

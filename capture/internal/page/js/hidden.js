@@ -10,10 +10,11 @@
  * @param {Element} el @param {CSSStyleDeclaration} style @returns {Concealment | null}
  */
 function concealment(el, style) {
-  if (style.display === "none") return { why: `not rendered: ${describe(el)} has display: none`, final: true };
-  if (style.display === "contents") return null;
+  const display = style.display;
+  if (display === "none") return { why: `not rendered: ${describe(el)} has display: none`, final: true };
+  if (display === "contents") return null;
   if (Number(style.opacity) < 0.08) return { why: `transparent: ${describe(el)} has opacity ${style.opacity}`, final: false };
-  if (style.position !== "absolute" && style.position !== "fixed") return null;
+  if (!/^(absolute|fixed)$/.test(style.position)) return null;
   const box = el.getBoundingClientRect();
   const speck = box.width <= 1 && box.height <= 1 && style.overflow !== "visible";
   if (speck || /^rect\((0|1)px, (0|1)px, (0|1)px, (0|1)px\)$/.test(style.clip)) {

@@ -54,13 +54,20 @@ function dropHighlightSheets() {
 
 /** @param {TextPiece[]} pieces @param {boolean} bright */
 function markText(pieces, bright) {
-  const rule = (/** @type {boolean} */ which, /** @type {string} */ ink, /** @type {string} */ ground) =>
-    `::highlight(${HIGHLIGHT}-${which}) { color: ${ink}; -webkit-text-fill-color: ${ink}; background-color: ${ground} }`;
-  for (const root of new Set(pieces.flatMap((piece) => [...lineage(piece.node)].map((el) => el.getRootNode())))) {
-    if (!highlightSheets.has(root)) highlightSheets.set(root, adopt(rule(false, "#000", "#000") + rule(true, "#0f0", "#f0f"), [root]));
+  const rule = (/** @type {string} */ on, /** @type {boolean} */ which, /** @type {string} */ ink, /** @type {string} */ ground) =>
+    `${on}::highlight(${HIGHLIGHT}-${which}) { color: ${ink}; -webkit-text-fill-color: ${ink}; background-color: ${ground} }`;
+  const rules = (/** @type {string} */ on) => rule(on, false, "#000", "#000") + rule(on, true, "#0f0", "#f0f");
+  const holders = [...new Set(pieces.map((piece) => piece.element()))];
+  // A rule for every element would have all of a vast page styled again, twice.
+  if (isVast() && holders.every((el) => el.getRootNode() === document)) {
+    undoMarks.push(adopt(rules(`:is(${holders.map(pathTo).join()})`), holders));
+  } else {
+    for (const root of new Set(holders.flatMap((holder) => [...lineage(holder)].map((el) => el.getRootNode())))) {
+      if (!highlightSheets.has(root)) highlightSheets.set(root, adopt(rules(""), [root]));
+    }
+    clearTimeout(sheetTimer);
+    sheetTimer = setTimeout(dropHighlightSheets, 10000);
   }
-  clearTimeout(sheetTimer);
-  sheetTimer = setTimeout(dropHighlightSheets, 10000);
   const name = `${HIGHLIGHT}-${bright}`;
   CSS.highlights.set(name, new Highlight(...pieces.filter((piece) => !piece.onPath()).map((piece) => piece.range())));
   undoMarks.push(() => CSS.highlights.delete(name));

@@ -227,16 +227,19 @@ class Observer {
    */
   async locate(id, indexes, rest) {
     const pieces = this.#pieces(id, indexes);
-    const near = (/** @type {Piece} */ piece) => piece.alive() && piece.bounds().some(inViewport);
+    // In a crowd, an element far from the window is not searched for parts that lie outside it. The first piece is the one being pursued.
+    const far = (/** @type {Piece} */ piece) => pieces.length > 50 && piece !== pieces[0] && piece instanceof BoxPiece && isFarFromWindow(piece.node);
+    const near = (/** @type {Piece} */ piece) => piece.alive() && !far(piece) && piece.bounds().some(inViewport);
     if (rest && runningAnimations(pieces.map((piece) => piece.node)).length) {
       await waitForRest(pieces.filter(near), 1200);
       await holdEndless(pieces.filter(near));
     }
+    const mayBeFrosted = rest && pieces.some((piece) => piece instanceof BoxPiece) && this.#reading(id).scan.mayUse("backdrop-filter");
     return pieces.map((piece) => {
       if (!near(piece)) return { gone: !piece.alive() };
       return {
         ...effectsOn(piece.node),
-        ...(piece instanceof BoxPiece && { ...frosting(piece), content: rest ? contentOf(piece.node) : undefined }),
+        ...(piece instanceof BoxPiece && rest && { ...(mayBeFrosted && frosting(piece)), content: contentOf(piece.node) }),
         kind: piece.kind,
         hidden: piece.hidden(),
         units: piece.units(),

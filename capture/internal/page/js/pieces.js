@@ -10,7 +10,14 @@
 /** @typedef {[parent: Element, index: number]} Place */
 /** @typedef {Map<Node, Place>} Places */
 
-const graphemes = new Intl.Segmenter();
+/** @type {Intl.Segmenter | undefined} */
+let segmenter;
+
+/** A text's characters as a reader counts them. Making a segmenter takes a while, and plain Latin needs none. @param {string} text @returns {Iterable<{segment: string, index: number}>} */
+function graphemesOf(text) {
+  if (/^[\0-\u02FF]*$/.test(text)) return [...text].map((segment, index) => ({ segment, index }));
+  return (segmenter ??= new Intl.Segmenter()).segment(text);
+}
 
 /**
  * A node's place in the tree, to find its successor when the page draws the same thing again with new nodes.
@@ -95,12 +102,13 @@ class TextPiece extends Anchor {
     const units = [];
     const matrix = this.onPath() && /** @type {SVGGraphicsElement} */ (this.element()).getScreenCTM();
     const scale = matrix ? Math.hypot(matrix.a, matrix.b) : 0;
-    for (const { segment, index } of graphemes.segment(this.node.data.slice(this.start, this.end))) {
-      if (/^[\s\p{Cf}\p{Cc}\p{M}\u2800]+$/u.test(segment)) continue;
+    for (const { segment, index } of graphemesOf(this.node.data.slice(this.start, this.end))) {
+      const ascii = /^[ -~]$/.test(segment);
+      if (ascii ? segment === " " : /^[\s\p{Cf}\p{Cc}\p{M}\u2800]+$/u.test(segment)) continue;
       const rects = [...rangeOf(this.node, this.start + index, this.start + index + segment.length).getClientRects()];
       // After a hyphenated break, a character's first rectangle is the hyphen's.
       const rect = rects.findLast((r) => r.width > 0) ?? rects[0] ?? new DOMRect();
-      const emoji = /\p{Extended_Pictographic}|\p{Regional_Indicator}|\u20E3/u.test(segment);
+      const emoji = !ascii && /\p{Extended_Pictographic}|\p{Regional_Indicator}|\u20E3/u.test(segment);
       const inkBelow = /[_‗]/.test(segment) ? inkOf(segment, this.style()) : 0;
       units.push({ rect: rectOf(rect), emoji, inkBelow, ink: scale && inkOf(segment, this.style()) * scale * scale * 0.7 });
     }

@@ -14,7 +14,7 @@ const BREAK = 2;
 const NO_TEXT = new Set(["head", "script", "style", "noscript", "template", "canvas", "video", "audio", "progress", "meter", "title", "desc", "defs", "symbol", "metadata", "datalist"]);
 const NO_PSEUDO = new Set(["img", "input", "textarea", "select", "br", "iframe", "canvas", "video", "svg"]);
 
-const WORTH_REUSING_MS = 40;
+const WORTH_REUSING_MS = 100;
 
 class Scan {
   /** @type {Segment[]} */ segments = [];
@@ -35,12 +35,16 @@ class Scan {
   /** What came since the last segment of any kind. */ #edge = JOINED;
   /** What came since #last. */ #between = { join: JOINED, sideBySide: true, box: false };
 
+  #anyGenerated = true;
+  /** @type {string | null | undefined} */ #styles;
+
   /** @param {boolean} withText */
   constructor(withText) {
     const root = native(Document, "documentElement", document);
     const began = performance.now();
     this.withText = withText;
     findWebFonts();
+    this.#anyGenerated = withText && this.#mayHaveGenerated();
     if (withText && root) this.#visit(root, null);
     else for (const el of elementsUnder(root)) this.#note(el);
     /** How long the reading took. */
@@ -49,10 +53,18 @@ class Scan {
     this.state = this.tookMs >= WORTH_REUSING_MS ? silentState(this.roots) : null;
   }
 
+  /** Asking every element for its ::before and ::after is a large part of a reading, and is needless if no rule names them. */
+  #mayHaveGenerated() {
+    return !isVast() || /:(before|after)/.test(styleSheetText([document]) ?? ":before");
+  }
+
   /** Whether any style sheet, style attribute or SVG attribute may set a CSS property. @param {string} property */
   mayUse(property) {
-    const inAttribute = selectAll(this.roots, `[style*=${property}], [${property}]`).length > 0;
-    return inAttribute || (styleSheetText(this.roots)?.includes(property) ?? true);
+    // Going through the rules costs more than it saves unless there are few of them, or the page is vast.
+    const few = this.roots.length === 1 && [...document.styleSheets].every((sheet) => !sheet.href);
+    if (!few && !isVast()) return true;
+    if (this.#styles === undefined) this.#styles = styleSheetText(this.roots);
+    return (this.#styles?.includes(property) ?? true) || selectAll(this.roots, `[style*=${property}], [${property}]`).length > 0;
   }
 
   /** An element's segments; null if it came after the scan. @param {Element} el @returns {[number, number] | null} */
@@ -81,7 +93,7 @@ class Scan {
     const hidden = inherited?.final ? inherited : (concealment(el, style) ?? (inherited && !inTopLayer(el) ? inherited : null));
     const cross = this.#boundary(el, style, hidden !== null);
     cross();
-    if (ownsFrame(el)) this.#push({ node: el, pseudo: "", text: "", size: 0 }, true, JOINED, JOINED);
+    if (this.frames.at(-1) === el) this.#push({ node: el, pseudo: "", text: "", size: 0 }, true, JOINED, JOINED);
     else this.#content(el, style, hidden);
     cross();
     this.spans.set(el, [from, this.segments.length]);
@@ -94,12 +106,13 @@ class Scan {
       this.#add({ node: el, pseudo: "", size: 0, ...control }, el, style, hidden !== null || control.why !== undefined);
       return;
     }
-    const drawn = !hidden?.final && !NO_PSEUDO.has(el.localName);
+    const drawn = (this.#anyGenerated || this.roots.length > 1 || el.localName === "q") && !hidden?.final && !NO_PSEUDO.has(el.localName);
     const folds = !hidden?.final && (el instanceof HTMLDetailsElement || style.contentVisibility === "hidden");
     if (drawn) this.#generated(el, "::before", hidden);
-    let index = 0;
-    for (const child of childrenOf(el)) {
-      this.places.set(child, [el, index++]);
+    const children = childrenOf(el);
+    for (let index = 0, count = children.length; index < count; index++) {
+      const child = children[index];
+      this.places.set(child, [el, index]);
       const childHidden = (folds ? folding(el, style, child) : null) ?? hidden;
       if (child instanceof Element) this.#visit(child, childHidden);
       else if (child instanceof Text) this.#add({ node: child, pseudo: "", text: child.data, size: 0 }, el, style, childHidden !== null);

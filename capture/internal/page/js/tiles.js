@@ -87,11 +87,11 @@ class Tiling {
 
   /** Whether the page looks the same wherever and whenever it is scrolled to: nothing in it is fixed, moves or loads late. */
   isPlain() {
-    const styles = styleSheetText([document]);
     const moving = /fixed|sticky|content-visibility|-timeline/;
-    if (this.#panel || styles === null || moving.test(styles) || document.getAnimations().length || [...document.images].some((img) => !img.complete)) return false;
-    const marked = selectAll([document], "[style]").some((el) => moving.test(el.getAttribute("style") ?? ""));
-    return !marked && !selectAll([document], "[loading=lazy], iframe, embed, object, canvas, video, dialog, [popover]").length && !selectAll([document], "*").some(shadowOf);
+    if (this.#panel || document.getAnimations().length || [...document.images].some((img) => !img.complete)) return false;
+    if (selectAll([document], "[loading=lazy], iframe, embed, object, canvas, video, dialog, [popover]").length) return false;
+    if (selectAll([document], "[style]").some((el) => moving.test(el.getAttribute("style") ?? ""))) return false;
+    return !moving.test(styleSheetText([document]) ?? "fixed") && !selectAll([document], "*").some(shadowOf);
   }
 
   /** Whether the page answered the latest scroll, so that a tile taken straight after it may lack something. From then on it gets time. */
@@ -114,7 +114,7 @@ class Tiling {
     this.#changed = false;
     // What these draw is seen by no mutation observer.
     this.#patient ||= selectAll([document], "canvas, video, iframe, embed, object, [loading=lazy]").some(isInWindow);
-    if (this.#tiles === 0 && !this.isPlain()) this.#pin();
+    if (this.#tiles === 0 && !(isVast() && this.isPlain())) this.#pin();
     if (this.#patient) await nextFrame();
     // A header may turn fixed only once the page scrolls. On a large page, looking again for every tile costs too much.
     if (this.#patient && (this.#patientTiles++ < 2 || !this.#large)) this.#pin();
