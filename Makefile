@@ -42,7 +42,7 @@ SERVERS_STAMP := $(call stamp,sigstore,$(FULCIO) $(REKOR) $(CT_LOG) $(TIMESTAMPS
 LINTER_STAMP  := $(call stamp,linter,$(GOLANGCI_LINT))
 TSC_STAMP     := $(call stamp,tsc,$(TYPESCRIPT) $(NODE_TYPES))
 
-.PHONY: build demo bench test test-quick test-apps test-components test-race fuzz test-sigstore sigstore-servers test-setup ci-setup lint lint-go lint-js cross-compile
+.PHONY: build demo bench test test-quick test-wide test-apps test-components test-race fuzz test-sigstore sigstore-servers test-setup ci-setup lint lint-go lint-js cross-compile
 
 build:
 	go build -trimpath -o bin/ ./cmd/browserproof
@@ -65,6 +65,10 @@ test-quick: build
 	bin/browserproof setup --with-deps
 	go test -trimpath -vet=off $$(go list ./... | grep -vxF -e browserproof $(BROWSER_PACKAGES:%=-e browserproof/%))
 	go test -trimpath -vet=off -count=1 -run '^Test($(subst $(space),|,$(strip $(QUICK_TESTS))))$$' ./e2e ./internal/run/setup
+
+# What `make test` only samples: every verdict case in full Chromium, and 200 signals.
+test-wide: test-setup
+	$(GO_TEST) ./e2e -run '^Test(Verdicts|SignalsAtRandomMoments)$$' -wide
 
 # The names of these tests start with TestApp. Only the packages that have any are linked.
 APP_PACKAGES = $(sort $(dir $(shell grep -rl '^func TestApp' --include='*_test.go' --exclude-dir=.cache .)))

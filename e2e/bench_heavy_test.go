@@ -75,3 +75,11 @@ func BenchmarkWaitingForAFalseClaim(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkToastsUnderLoad(b *testing.B) {
+	site := featureSite(b, map[string]string{"/": `<button onclick="fetch('/', {method: 'POST'}).then(() => { t.hidden = false; setTimeout(() => t.hidden = true, 3000) })">Save</button>
+		<p id=t hidden style="position: fixed; bottom: 0; padding: 16px; background: #cfc">Saved</p><div style="height: 1600px"></div>`})
+	spec := fmt.Sprintf(`{"url": %q, "steps": [{"action": "click", "role": "button"}], "assertions": [{"type": "text", "value": "Saved"}]}`, site)
+	lines := strings.Split(strings.TrimSpace(in(b, manySpecs(b, 60, spec), "run", "specs", "--jobs", "6").stdout), "\n")
+	fmt.Println("a toast of three seconds, six at a time:", lines[len(lines)-2])
+}

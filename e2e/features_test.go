@@ -11,7 +11,7 @@ import (
 )
 
 // featureSite serves pages by path, and 404 for the rest. OTHER in a page is the same server as another site.
-func featureSite(t *testing.T, pages map[string]string) string {
+func featureSite(t testing.TB, pages map[string]string) string {
 	t.Helper()
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		page, ok := pages[r.URL.Path]

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -25,6 +26,8 @@ import (
 
 // binary is the browserproof that TestMain installed outside the checkout.
 var binary string
+
+var wide = flag.Bool("wide", false, "run every verdict case in full Chromium too, and send many more signals")
 
 func TestMain(m *testing.M) {
 	if err := runWithBinary(m); err != nil {

@@ -58,11 +58,15 @@ func signalAtRandom(t testing.TB, seed uint64, count int) (longest time.Duration
 	return longest
 }
 
-func TestTwoHundredSignalsAtRandomMoments(t *testing.T) {
+func TestSignalsAtRandomMoments(t *testing.T) {
+	count := 24
+	if *wide {
+		count = 100
+	}
 	for seed := range uint64(2) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			signalAtRandom(t, seed, 100)
+			signalAtRandom(t, seed, count)
 		})
 	}
 }

@@ -26,7 +26,10 @@ func TestVerdicts(t *testing.T) {
 	inBothBrowsers(t, func(t *testing.T, browser string) {
 		dir := t.TempDir()
 		suites := map[suiteFlags]*verdictSuite{}
-		for _, c := range cases {
+		for i, c := range cases {
+			if strings.HasSuffix(t.Name(), "/full") && !*wide && i%10 != 0 && !c.dependsOnTheBrowser() {
+				continue
+			}
 			// Only the subtests that -run chooses are entered, and so only their cases join a suite.
 			t.Run(c.name, func(t *testing.T) {
 				server := httptest.NewServer(c)
@@ -54,6 +57,13 @@ func TestVerdicts(t *testing.T) {
 		for flags, suite := range suites {
 			suite.run(t, dir, "--browser", browser, fmt.Sprint("--strict=", flags.strict), fmt.Sprint("--jobs=", flags.jobs))
 		}
+	})
+}
+
+// dependsOnTheBrowser reports whether a case uses something that full Chromium does differently from the headless shell.
+func (c verdictCase) dependsOnTheBrowser() bool {
+	return slices.ContainsFunc([]string{"{{OTHER}}", "<embed", "<object", "download", "serviceWorker", "window.open", "_blank"}, func(feature string) bool {
+		return c.uses(feature) || strings.Contains(c.spec, feature)
 	})
 }
 

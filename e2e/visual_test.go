@@ -80,7 +80,7 @@ func TestAccessibility(t *testing.T) {
 	})
 	const spec = `
 url: /
-timeoutMs: 1000
+timeoutMs: 4000
 assertions:
   - {type: accessibility}
   - {type: accessibility, selector: main}

@@ -1,5 +1,7 @@
 // Package page reads a tab's documents through the observer, our script in each
-// of them. The observer's source is in the folder js.
+// of them. The observer's source is in the folder js, whose files share one scope:
+// observer.js has every call that Go makes, read/ reads the document, see/ locates and
+// marks things for their pictures, and scroll/ moves the page for them.
 //
 // Three terms are used here and in the packages above:
 //   - A reading is one pass of the observer over a document: its text, its frames and its shadow roots.
@@ -24,22 +26,22 @@ import (
 // Grace is how long past its timeout a call may take before the page is held to be stuck.
 const Grace = 3 * time.Second
 
-//go:embed js/*.js
+//go:embed js
 var scripts embed.FS
 
 // PanelScript is the part of the observer that finds the page's main scroller.
 //
-//go:embed js/panel.js
+//go:embed js/scroll/panel.js
 var PanelScript string
 
 // observerScript is an expression whose value is a document's one observer.
 var observerScript = sync.OnceValue(func() string {
 	var source strings.Builder
-	names, _ := fs.Glob(scripts, "js/*.js")
-	for _, name := range names {
-		text, _ := scripts.ReadFile(name)
+	_ = fs.WalkDir(scripts, "js", func(name string, _ fs.DirEntry, _ error) error {
+		text, _ := scripts.ReadFile(name) // a folder gives none
 		source.Write(text)
-	}
+		return nil
+	})
 	// Under a symbol, no element can stand in for it as a named property of the window.
 	return `globalThis[Symbol.for("browserproof")] ??= (() => {"use strict";` + source.String() + "\nreturn new Observer()})()"
 })
