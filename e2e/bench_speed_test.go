@@ -27,13 +27,20 @@ type contender struct {
 // race lets contenders take turns, after one turn to warm up, and prints each one's
 // median time and the ratio of the first one's to it.
 func race(turns int, contenders ...contender) {
+	for _, c := range contenders {
+		c.work()
+	}
+	raceWarm(turns, contenders...)
+}
+
+// raceWarm is race for contenders that have been warmed up.
+func raceWarm(turns int, contenders ...contender) {
 	times := make([][]float64, len(contenders))
-	for turn := range turns + 1 {
+	for range turns {
 		for i, c := range contenders {
 			began := time.Now()
-			if c.work(); turn > 0 {
-				times[i] = append(times[i], time.Since(began).Seconds()*1000)
-			}
+			c.work()
+			times[i] = append(times[i], time.Since(began).Seconds()*1000)
 		}
 	}
 	for i, c := range contenders {
@@ -101,7 +108,8 @@ func BenchmarkQuick(b *testing.B) {
 	address := standardSite(b)
 	dir := manySpecs(b, 100, standardSpec(address))
 	race(15, named("one proof", ours(b, dir, "run", "specs/0000.json")), shellScreenshot(b, address))
-	race(1, named("100 proofs", ours(b, dir, "run", "specs", "--jobs", "2")), playwrightTest(b, address, 100))
+	playwrightTest(b, address, 1).work()
+	raceWarm(1, named("100 proofs", ours(b, dir, "run", "specs", "--jobs", "2")), playwrightTest(b, address, 100))
 }
 
 func BenchmarkHundredProofs(b *testing.B) {
