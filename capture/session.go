@@ -75,7 +75,7 @@ func (b *Browser) NewSession(ctx context.Context, spec *schema.Spec, o SessionOp
 func (s *Session) open(ctx context.Context, spec *schema.Spec) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, engine.ErrUnresponsive)
 	defer cancel()
-	settings := engine.Settings{Viewport: spec.Viewport, ColorScheme: spec.ColorScheme, Locale: spec.Locale, Timezone: spec.Timezone}
+	settings := engine.Settings{Viewport: spec.Viewport, ColorScheme: spec.ColorScheme, Locale: spec.Locale, Timezone: spec.Timezone, Emulation: spec.Emulation, Access: spec.Access}
 	if s.browser.address != "" {
 		settings.Watcher = actionsScript
 	}

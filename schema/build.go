@@ -34,9 +34,12 @@ func (l *loader) build(root *read.Node) {
 		l.checkLocaleAndZone(root.Get("locale"), root.Get("timezone"))
 	}
 	s.Viewport = l.viewport(root.Get("viewport"))
+	l.emulation(root)
+	s.Skip, s.Session = root.TextOf("skip"), root.TextOf("session")
 	s.URL = l.startAddress(root)
 	s.Setup, s.Steps = l.steps(root.Get("setup")), l.steps(root.Get("steps"))
 	s.Assertions = l.assertions(root.Get("assertions"))
+	s.Teardown = l.steps(root.Get("teardown"))
 	l.refuseOnlyAbsence(root.Get("assertions"), s.Assertions)
 	s.Written = root.AppendWritten(nil)
 }
@@ -78,7 +81,7 @@ func (l *loader) viewport(n *read.Node) Viewport {
 }
 
 func sourceOf(n *read.Node) Source {
-	return Source{Line: n.Line, Written: n.AppendWritten(nil), Secret: n.HasSecret()}
+	return Source{Line: n.Line, Written: n.AppendWritten(nil), Secret: n.HasSecret(), Flow: n.Flow}
 }
 
 func (l *loader) steps(list *read.Node) []Step {
@@ -96,6 +99,11 @@ func (l *loader) steps(list *read.Node) []Step {
 		for _, key := range []string{"assertions", "files", "viewport"} {
 			delete(fields, key)
 		}
+		if drop, ok := fields["to"].(map[string]any); ok {
+			l.decode(n, drop, &step.Drop)
+			delete(fields, "to")
+		}
+		rewriteRanges(fields)
 		l.decode(n, fields, &step)
 		l.completeStep(n, &step)
 		steps = append(steps, step)
@@ -166,6 +174,14 @@ func rewriteShortForms(fields map[string]any) {
 		fields["atLeast"], fields["atMost"] = number, number
 		delete(fields, "equals")
 	}
+	if text, ok := fields["content"].(string); ok {
+		fields["content"] = map[string]any{"contains": text}
+	}
+	rewriteRanges(fields)
+}
+
+// rewriteRanges turns one number into the range that holds only that number.
+func rewriteRanges(fields map[string]any) {
 	for _, key := range []string{"status", "size"} {
 		if number, ok := fields[key].(float64); ok {
 			fields[key] = map[string]any{"atLeast": number, "atMost": number}

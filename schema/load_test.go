@@ -118,9 +118,9 @@ assertions:
 	same(t, &Spec{
 		Name: "For Ada", Tags: []string{"1", "no"}, URL: "http://a.test/", Viewport: Viewport{800, 600},
 		TimeoutMs: 50, SettleMs: new(0), Locale: "de-CH", Timezone: "Europe/Zurich", Mask: []string{".a"}, File: "a.yaml",
-		Setup:      []Step{{Action: "fill", TimeoutMs: 50, Target: Target{Label: "a<b"}, Value: secretValue, Source: Source{13, []byte(fill), true}}},
-		Steps:      []Step{{Action: "fill", TimeoutMs: 50, Target: Target{Label: "a<b"}, Value: "b", Source: Source{15, []byte(refill), false}}},
-		Assertions: []Assertion{{Type: "status", Range: Range{new(200), new(200)}, Source: Source{18, []byte(status), false}}},
+		Setup:      []Step{{Action: "fill", TimeoutMs: 50, Target: Target{Label: "a<b"}, Value: secretValue, Source: Source{Line: 13, Written: []byte(fill), Secret: true}}},
+		Steps:      []Step{{Action: "fill", TimeoutMs: 50, Target: Target{Label: "a<b"}, Value: "b", Source: Source{Line: 15, Written: []byte(refill), Secret: false}}},
+		Assertions: []Assertion{{Type: "status", Range: Range{new(200), new(200)}, Source: Source{Line: 18, Written: []byte(status), Secret: false}}},
 		Inputs:     Inputs{Env: map[string]string{"WHO": "Ada"}}, Secrets: map[string]string{"PASS": secretValue},
 	}, got, cmpopts.IgnoreFields(Spec{}, "Dir", "Written"))
 }

@@ -105,6 +105,11 @@ type Download struct {
 	Filename string `json:"filename"`
 	Size     int    `json:"size"`
 	SHA256   string `json:"sha256,omitempty"`
+	// Text is the file's text, where an assertion compares it. Cut is true if it is only a part of that.
+	Text *string `json:"text,omitempty"`
+	Cut  bool    `json:"cut,omitempty"`
+	// Unreadable says why the file's text could not be read.
+	Unreadable string `json:"unreadable,omitempty"`
 	// Failure says why the download did not finish.
 	Failure string `json:"failure,omitempty"`
 }

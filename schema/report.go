@@ -57,6 +57,8 @@ type Report struct {
 	Warnings   []Warning `json:"warnings"`
 	// Steps has one result for each step of the spec's setup and then of its steps.
 	Steps []StepResult `json:"steps"`
+	// Teardown has one result for each step of the spec's teardown. They have no part in the verdict but as warnings.
+	Teardown []StepResult `json:"teardown,omitempty"`
 	// Moments has the main tab first, and then one for each "at".
 	Moments     []Moment    `json:"moments"`
 	Diagnostics Diagnostics `json:"diagnostics"`
@@ -64,6 +66,9 @@ type Report struct {
 	Timeline []Event `json:"timeline,omitempty"`
 	// Notes say what was left out or cut short.
 	Notes []string `json:"notes"`
+
+	// ServerOutput is the last output of the project's server, in a proof that did not pass.
+	ServerOutput string `json:"serverOutput,omitempty"`
 
 	// ScreenshotPath is "final.png", or "" if no picture could be taken.
 	ScreenshotPath   string    `json:"screenshotPath"`
@@ -74,6 +79,8 @@ type Report struct {
 	Spec json.RawMessage `json:"spec"`
 	// SpecFile is the spec's file as the user named it; "" if the claim came from no file.
 	SpecFile string `json:"specFile,omitempty"`
+	// Variant is [Spec.Variant].
+	Variant string `json:"variant,omitempty"`
 	// ClaimFrom is "file", or "agent" for a claim that the agent under test made itself.
 	ClaimFrom string  `json:"claimFrom,omitempty"`
 	Inputs    Inputs  `json:"inputs"`
@@ -91,6 +98,10 @@ type Inputs struct {
 	Env map[string]string `json:"env,omitempty"`
 	// Baselines holds the SHA-256 of each baseline that exists, by its name in the spec.
 	Baselines map[string]string `json:"baselines,omitempty"`
+	// Environment is the project's environment that was chosen.
+	Environment string `json:"environment,omitempty"`
+	// RunID is the value of ${run:id}, if the spec uses it.
+	RunID string `json:"runId,omitempty"`
 }
 
 // Browser says which browser was used and how it was reached.
@@ -101,6 +112,10 @@ type Browser struct {
 	Reached  string   `json:"reached"`
 	Version  string   `json:"version,omitempty"`
 	Viewport Viewport `json:"viewport,omitzero"`
+	// Emulation is the device, the time and the place that the page was given.
+	Emulation *Emulation `json:"emulation,omitempty"`
+	// IgnoreHTTPSErrors is true if the site's certificate was not checked.
+	IgnoreHTTPSErrors bool `json:"ignoreHTTPSErrors,omitempty"`
 	// Agent is the command that a lent browser was lent to.
 	Agent *Agent `json:"agent,omitempty"`
 }
@@ -154,6 +169,8 @@ type StepResult struct {
 	// Step is the step as written.
 	Step json.RawMessage `json:"step"`
 	Line int             `json:"line,omitempty"`
+	// Flow is [Source.Flow].
+	Flow []Location `json:"flow,omitempty"`
 	// Setup is true for a step of the spec's setup.
 	Setup       bool   `json:"setup,omitempty"`
 	Description string `json:"description,omitempty"`
@@ -164,6 +181,8 @@ type StepResult struct {
 	// AtMs counts from the start of the run.
 	AtMs       int `json:"atMs"`
 	DurationMs int `json:"durationMs"`
+	// Remembered is the value that the step kept for ${var:…}. It is an observation.
+	Remembered string `json:"remembered,omitempty"`
 	// Picture is the path of the picture taken after the step.
 	Picture string `json:"picture,omitempty"`
 	// Assertions and Moments are those of a checkpoint.

@@ -3,7 +3,11 @@
 // carries the JSON Schemas of both file formats.
 package schema
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"browserproof/schema/internal/read"
+)
 
 // A Spec is a loaded claim. Variables are expanded, defaults are filled in and
 // short forms are rewritten; Written keeps what the author typed.
@@ -28,6 +32,22 @@ type Spec struct {
 	Setup          []Step
 	Steps          []Step
 	Assertions     []Assertion
+	// Teardown runs after the verdict, whatever that was.
+	Teardown []Step `json:",omitempty"`
+	// Skip is why the spec is not to be run, or "".
+	Skip string `json:",omitempty"`
+	// Session names the one of Sessions that the spec starts in, or is "".
+	Session string `json:",omitempty"`
+	// Emulation is the device, the time and the place that the page finds itself in.
+	Emulation Emulation `json:",omitzero"`
+
+	// Sessions has a spec that signs in for each of the project's sessions that this spec
+	// names. Such a spec needs no assertions.
+	Sessions map[string]*Spec `json:"-"`
+	// Access is what it takes to reach the project's site.
+	Access Access `json:"-"`
+	// Variant tells apart the specs that one file's matrix gives, as in "Pixel 7, dark". It is "" without a matrix.
+	Variant string `json:"-"`
 
 	// File is the path that the spec was read from, or "" if there is none.
 	File string
@@ -79,6 +99,24 @@ type Source struct {
 	Written json.RawMessage
 	// Secret is true if it uses a ${secret:…} variable.
 	Secret bool
+	// Flow is set for what came from a flow. Line is then that of the spec's "use" step,
+	// and Flow has the line in each flow that led here, the innermost last.
+	Flow []Location `json:",omitempty"`
+}
+
+// A Location is a Line of a File, counted from 1.
+type Location = read.Location
+
+// A Point is a position, or a distance, in CSS pixels.
+type Point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// A Drop is where a drag ends: in the middle of the target, or at Position in it.
+type Drop struct {
+	Target
+	Position *Point `json:"position,omitempty"`
 }
 
 // A Step is one action on the page. The spec's JSON Schema says which fields
@@ -118,6 +156,35 @@ type Step struct {
 	// To is where scroll goes, "top" or "bottom", in the target or else the
 	// page. Without it, scroll brings the target into view.
 	To string `json:"to,omitempty"`
+	// By, Wheel and Until go with scroll: how far, whether with the mouse wheel, and the text to go on until.
+	By    *Point `json:"by,omitempty"`
+	Wheel bool   `json:"wheel,omitempty"`
+	Until string `json:"until,omitempty"`
+	// Position is where in its target a pointer step acts. Nil is the middle.
+	Position *Point `json:"position,omitempty"`
+	// Drop is the "to" of drag.
+	Drop *Drop `json:"-"`
+	// DelayMs is the pause between the keys of type.
+	DelayMs int `json:"delayMs,omitempty"`
+	// Session is the name that switchSession turns to.
+	Session string `json:"session,omitempty"`
+
+	// Method, Headers and at most one of JSON, Form and Body are what request sends to URL.
+	// Status is the answer that it expects; unset, any below 400 will do.
+	Method  string            `json:"method,omitempty"`
+	Headers map[string]string `json:"headers,omitempty"`
+	JSON    json.RawMessage   `json:"json,omitempty"`
+	Form    map[string]string `json:"form,omitempty"`
+	Body    string            `json:"body,omitempty"`
+	Status  Range             `json:"status,omitzero"`
+	// As names the value that remember or request keeps. From or Attribute says what remember
+	// reads, Path is a JSONPath into request's answer, and Matches cuts the value out of either.
+	As        string `json:"as,omitempty"`
+	From      string `json:"from,omitempty"`
+	Attribute string `json:"attribute,omitempty"`
+	Path      string `json:"path,omitempty"`
+	Matches   string `json:"matches,omitempty"`
+
 	// Viewport is the new size of resize.
 	Viewport Viewport `json:"viewport,omitzero"`
 	// Unchecked goes with screenshot: a claim in prose, which keeps the proof from passing.
@@ -183,6 +250,9 @@ type Assertion struct {
 	Method string `json:"method,omitempty"`
 	URL    string `json:"url,omitempty"`
 	Status Range  `json:"status,omitzero"`
+	// Headers and Path, a JSONPath into the answer, go with api. Its URL is a whole address or a /path.
+	Headers map[string]string `json:"headers,omitempty"`
+	Path    string            `json:"path,omitempty"`
 	// Ignore goes with noErrors: an error whose text or address contains one of these does not count.
 	Ignore []string `json:"ignore,omitempty"`
 
@@ -194,6 +264,8 @@ type Assertion struct {
 	Filename string `json:"filename,omitempty"`
 	Size     Range  `json:"size,omitzero"`
 	SHA256   string `json:"sha256,omitempty"`
+	// Content is a condition on a download's text.
+	Content Comparison `json:"content,omitzero"`
 
 	// Baseline is a screenshot's PNG as the spec names it. BaselineFile is its
 	// absolute path, and BaselineSHA256 its digest, or "" if it is missing.

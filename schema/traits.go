@@ -13,6 +13,8 @@ type AssertionTraits struct {
 	NeedsText bool
 	// NeedsTraffic is true if it rests on what the page did earlier, which is unknown for a live tab.
 	NeedsTraffic bool
+	// AsksServer is true if it sends a request of its own, and does not look at the page.
+	AsksServer bool
 	// StatesAbsence is true if it holds on a blank page.
 	StatesAbsence bool
 	// OneMatchDecides is true if one match that is seen makes it hold, so that the others need no examining.
@@ -50,6 +52,7 @@ var assertionTypes = map[string]AssertionTraits{
 	"request":       {NeedsTraffic: true},
 	"noErrors":      {NeedsTraffic: true, StatesAbsence: true},
 	"download":      {NeedsTraffic: true},
+	"api":           {AsksServer: true},
 	"cookie":        {SecretValue: true},
 	"storage":       {StoredValue: true, defaultArea: "local"},
 }
@@ -85,23 +88,35 @@ type StepTraits struct {
 	Waits bool
 	// IsCheckpoint is true if it has assertions of its own, which must hold before the next step.
 	IsCheckpoint bool
+	// AsksServer is true if it sends a request of its own, and leaves the page alone.
+	AsksServer bool
 }
 
 var stepTypes = map[string]StepTraits{
-	"click":      {HasTarget: true, ChangesData: true, UsesPointer: true},
-	"dblclick":   {HasTarget: true, ChangesData: true, UsesPointer: true},
-	"check":      {HasTarget: true, ChangesData: true, UsesPointer: true},
-	"uncheck":    {HasTarget: true, ChangesData: true, UsesPointer: true},
-	"fill":       {HasTarget: true, ChangesData: true, Types: true},
-	"press":      {HasTarget: true, ChangesData: true, Types: true},
-	"select":     {HasTarget: true, ChangesData: true},
-	"upload":     {HasTarget: true, ChangesData: true},
-	"hover":      {HasTarget: true},
-	"scroll":     {HasTarget: true},
-	"resize":     {},
-	"switchTab":  {},
-	"navigate":   {LeavesPage: true},
-	"reload":     {LeavesPage: true},
+	"click":         {HasTarget: true, ChangesData: true, UsesPointer: true},
+	"dblclick":      {HasTarget: true, ChangesData: true, UsesPointer: true},
+	"check":         {HasTarget: true, ChangesData: true, UsesPointer: true},
+	"uncheck":       {HasTarget: true, ChangesData: true, UsesPointer: true},
+	"fill":          {HasTarget: true, ChangesData: true, Types: true},
+	"press":         {HasTarget: true, ChangesData: true, Types: true},
+	"select":        {HasTarget: true, ChangesData: true},
+	"upload":        {HasTarget: true, ChangesData: true},
+	"tap":           {HasTarget: true, ChangesData: true, UsesPointer: true},
+	"drag":          {HasTarget: true, ChangesData: true, UsesPointer: true},
+	"type":          {HasTarget: true, ChangesData: true, Types: true},
+	"hover":         {HasTarget: true},
+	"scroll":        {HasTarget: true},
+	"resize":        {},
+	"switchTab":     {},
+	"navigate":      {LeavesPage: true},
+	"reload":        {LeavesPage: true},
+	"back":          {LeavesPage: true},
+	"forward":       {LeavesPage: true},
+	"switchSession": {},
+	"request":       {ChangesData: true, AsksServer: true},
+	"remember":      {HasTarget: true, OnlyLooks: true},
+	// The loader puts the flow's steps in its place, so no other code meets it.
+	"use":        {},
 	"waitFor":    {HasTarget: true, OnlyLooks: true, Waits: true},
 	"assert":     {OnlyLooks: true, IsCheckpoint: true},
 	"screenshot": {OnlyLooks: true},

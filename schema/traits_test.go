@@ -96,8 +96,8 @@ func TestEveryKeyOfTheSchemaHasAField(t *testing.T) {
 			for _, key := range keys {
 				decoder := json.NewDecoder(strings.NewReader(`{"` + key + `":null}`))
 				decoder.DisallowUnknownFields()
-				// An assertion's "value" is rewritten to "equals" or "contains".
-				if err := decoder.Decode(into); err != nil && key != "value" {
+				// An assertion's "value" is rewritten to "equals" or "contains", and "use" to the steps of its flow.
+				if err := decoder.Decode(into); err != nil && key != "value" && name != "use" {
 					t.Errorf("%s: %v", name, err)
 				}
 			}

@@ -32,6 +32,8 @@ type Browser interface {
 type Settings struct {
 	Viewport                      schema.Viewport
 	ColorScheme, Locale, Timezone string
+	Emulation                     schema.Emulation
+	Access                        schema.Access
 	// Watcher, if set, is a JavaScript function that runs in every document, isolated
 	// from the page. Each text that it passes to its one argument becomes a [WatcherMessage].
 	Watcher string
@@ -52,6 +54,7 @@ type Cookie struct{ Name, Value string }
 
 // A Tab is one page of a context. Values of this type can be compared.
 type Tab interface {
+	History
 	// URL is the address as last reported. It is empty until a new tab has its first document.
 	URL() string
 	// Navigate and Reload return once the new document has begun to arrive. An address that

@@ -37,6 +37,8 @@ type Options struct {
 	Version string
 	// Commit, CIRun and Nonce say which code and which request the proof is of.
 	Commit, CIRun, Nonce string
+	// ServerOutput, if set, returns the last output of the project's server.
+	ServerOutput func() string
 	// Progress, if set, is told what the run is doing.
 	Progress func(string)
 }
@@ -83,6 +85,7 @@ type run struct {
 	failure error
 	// typedSecret marks the steps that typed into a password field.
 	typedSecret map[int]bool
+	data
 	evidence
 }
 
@@ -132,6 +135,7 @@ func (r *run) prove(ctx context.Context, browsers *Browsers) Outcome {
 	}
 	r.fail(ctx, err)
 	r.completePictures(ctx)
+	r.tearDown(ctx)
 	r.conclude()
 	return r.seal(ctx, folder)
 }
@@ -148,15 +152,16 @@ func newRun(spec *schema.Spec, o Options) *run {
 	}
 	r.report = &schema.Report{
 		FormatVersion: schema.FormatVersion, ObserverVersion: capture.ObserverVersion, ToolVersion: o.Version, Strict: o.Strict, Name: spec.Name, URL: spec.URL,
-		Spec: spec.Written, SpecFile: spec.File, ClaimFrom: "file", Inputs: spec.Inputs,
+		Spec: spec.Written, SpecFile: spec.File, Variant: spec.Variant, ClaimFrom: "file", Inputs: spec.Inputs,
 		Steps: plannedSteps(spec), Moments: []schema.Moment{}, Notes: []string{}, Pictures: []schema.Picture{},
 		Diagnostics: schema.Diagnostics{Records: []schema.Diagnostic{}},
-		Browser:     schema.Browser{Reached: o.Mode.reached},
+		Browser:     schema.Browser{Reached: o.Mode.reached, IgnoreHTTPSErrors: spec.Access.IgnoreHTTPSErrors},
 		Commit:      o.Commit, CIRun: o.CIRun, Nonce: o.Nonce,
 	}
 	if !o.Mode.takesTabAsItIs {
-		r.report.Browser.Viewport = spec.Viewport
+		r.report.Browser.Viewport, r.report.Browser.Emulation = spec.Viewport, spec.Emulation.OrNil()
 	}
+	r.beginData()
 	r.startClock(time.Now())
 	return r
 }

@@ -20,7 +20,7 @@ func plannedSteps(spec *schema.Spec) []schema.StepResult {
 	results := []schema.StepResult{}
 	for i, step := range slices.Concat(spec.Setup, spec.Steps) {
 		results = append(results, schema.StepResult{
-			Step: step.Source.Written, Line: step.Source.Line, Setup: i < len(spec.Setup),
+			Step: step.Source.Written, Line: step.Source.Line, Flow: step.Source.Flow, Setup: i < len(spec.Setup),
 			Description: step.Description, Summary: summary(step), Status: schema.StatusSkipped,
 		})
 	}
@@ -136,6 +136,9 @@ func (r *run) act(ctx context.Context, step schema.Step, timeout time.Duration) 
 	// The frame before a step shows what the one before it came to.
 	r.shootFrame(ctx)
 	r.acted = true
+	if step.Session != "" {
+		return r.switchSession(ctx, step)
+	}
 	return r.session.Do(ctx, step)
 }
 

@@ -29,6 +29,8 @@ type Node struct {
 	// Key is the node's key in its object, or that of the list that it is in.
 	Key  string
 	Line int
+	// Flow is set for a node that came from a flow. It has the line in each flow that led here, the innermost last.
+	Flow []Location
 	// Text is a scalar as typed, and Expanded is a string with its variables filled in.
 	Text     string
 	Expanded string
@@ -38,11 +40,19 @@ type Node struct {
 	Unquoted bool
 	// Secret marks a text that uses a ${secret:…} variable.
 	Secret bool
+	// Pending marks a text with a variable whose value is known only in the run.
+	Pending bool
 	// Faulty marks a node that has a problem.
 	Faulty bool
 	// Silenced marks a node whose further problems are not reported, because they
 	// would only follow from the first.
 	Silenced bool
+}
+
+// A Location is a line of a file, counted from 1.
+type Location struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
 }
 
 // Get returns the value of an object's key, or nil.

@@ -72,7 +72,8 @@ func (p *Problems) Fail(n *Node, cause, hint string) { p.FailAs("", n, cause, hi
 // FailAs is [Problems.Fail] for a problem whose kind has a name.
 func (p *Problems) FailAs(kind ProblemKind, n *Node, cause, hint string) {
 	// Evidence holds only a secret's placeholder, which need not be a valid value.
-	if n.Silenced || p.SecretsWithheld && n.Secret {
+	// The same goes for a value that the run has yet to supply.
+	if n.Silenced || n.Pending || p.SecretsWithheld && n.Secret {
 		return
 	}
 	n.Faulty = true
