@@ -41,6 +41,9 @@ type LoadOptions struct {
 	// Confine, if set, is the folder under which the spec and all files that it
 	// names must lie. Such a spec opens only http and https addresses.
 	Confine string
+	// Project, if set, gives the spec its defaults, its sessions and its access, and
+	// its base address unless BaseURL has one.
+	Project *Project
 }
 
 // A Problem is one fault in a spec: its File, its Line, its Cause and a Hint.
