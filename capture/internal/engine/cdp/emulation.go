@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/devtools"
+	"browserproof/internal/leaf/devices"
 	"browserproof/schema"
 )
 
@@ -24,13 +26,20 @@ func (t *target) emulation() (calls []devtools.Call) {
 	if c.browser.isHeadless() {
 		calls = append(calls, devtools.Call{Method: "Page.setFontFamilies", Params: devtools.Params{"fontFamilies": c.browser.desktopFonts()}, Optional: true})
 	}
-	if c.shared {
-		return append(calls, preferences(engine.Settings{})...)
+	// An agent's own tabs keep their size and their preferences, unless the spec names a device.
+	device := c.device()
+	if c.shared && device.Name == "" {
+		return slices.Concat(calls, preferences(engine.Settings{}), t.timeAndPlace())
 	}
-	if t.isTab() {
-		calls = append(calls, metrics(t.size))
+	if t.isTab() && device.Mobile {
+		calls = append(calls, metrics(c.settings.Viewport, device)) // a phone opens no small windows
+	} else if t.isTab() {
+		calls = append(calls, metrics(t.size, device))
 	}
-	return append(calls, preferences(c.settings)...)
+	if device.Touch {
+		calls = append(calls, devtools.Call{Method: "Emulation.setTouchEmulationEnabled", Params: devtools.Params{"enabled": true, "maxTouchPoints": 5}})
+	}
+	return slices.Concat(calls, preferences(c.settings), t.timeAndPlace())
 }
 
 // emulateInSharedTab sets up a tab that we opened in a context that someone else uses too.
@@ -54,19 +63,28 @@ func preferences(s engine.Settings) []devtools.Call {
 	if s.Timezone != "" {
 		calls = append(calls, devtools.Call{Method: "Emulation.setTimezoneOverride", Params: devtools.Params{"timezoneId": s.Timezone}})
 	}
-	if s.Locale == "" {
-		return calls
-	}
-	return append(calls,
+	if s.Locale != "" {
 		// A tab that shares its process with another has the locale already, and refuses it.
-		devtools.Call{Method: "Emulation.setLocaleOverride", Params: devtools.Params{"locale": s.Locale}, Optional: true},
-		devtools.Call{Method: "Emulation.setUserAgentOverride", Params: devtools.Params{"userAgent": "", "acceptLanguage": s.Locale}})
+		calls = append(calls, devtools.Call{Method: "Emulation.setLocaleOverride", Params: devtools.Params{"locale": s.Locale}, Optional: true})
+	}
+	if s.Locale != "" || s.Emulation.Device != "" {
+		calls = append(calls, devtools.Call{Method: "Emulation.setUserAgentOverride", Params: identity(s)})
+	}
+	return calls
 }
 
-func metrics(size schema.Viewport) devtools.Call {
+// metrics gives a tab a size. The zero device is a desktop whose screen the window fills.
+func metrics(size schema.Viewport, device devices.Device) devtools.Call {
+	screen := device.ScreenAround(devices.Size(size))
+	orientation := devtools.Params{"type": "landscapePrimary", "angle": 0}
+	if device.Mobile && size.Width > size.Height {
+		orientation["angle"] = 90
+	} else if device.Mobile {
+		orientation["type"] = "portraitPrimary"
+	}
 	return devtools.Call{Method: "Emulation.setDeviceMetricsOverride", Params: devtools.Params{
-		"width": size.Width, "height": size.Height, "screenWidth": size.Width, "screenHeight": size.Height, "deviceScaleFactor": 1, "mobile": false,
-		"screenOrientation": devtools.Params{"type": "landscapePrimary", "angle": 0},
+		"width": size.Width, "height": size.Height, "screenWidth": screen.Width, "screenHeight": screen.Height,
+		"deviceScaleFactor": cmp.Or(device.PixelRatio, 1), "mobile": device.Mobile, "screenOrientation": orientation,
 	}}
 }
 
@@ -95,7 +113,7 @@ func (t *tab) Resize(ctx context.Context, size schema.Viewport) error {
 		return err
 	}
 	bounds := devtools.Params{"windowId": window.WindowID, "bounds": t.context.browser.windowAround(size)}
-	return t.session.Batch(ctx, devtools.Call{Method: "Browser.setWindowBounds", Params: bounds, Optional: true}, metrics(size))
+	return t.session.Batch(ctx, devtools.Call{Method: "Browser.setWindowBounds", Params: bounds, Optional: true}, metrics(size, t.context.device()))
 }
 
 // notePopup keeps the size that window.open asks for, in features such as "width=400".

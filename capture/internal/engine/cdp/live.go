@@ -152,5 +152,5 @@ func (c *browserContext) copyLiveTabSize(ctx context.Context, t *tab) error {
 	if _, err := fmt.Sscan(askTab(ctx, live.session, live.id, "innerWidth + ' ' + innerHeight"), &size.Width, &size.Height); err != nil {
 		return engine.Blocked(live.URL())
 	}
-	return t.session.Batch(ctx, metrics(size))
+	return t.session.Batch(ctx, metrics(size, c.device()))
 }
