@@ -47,6 +47,10 @@ var templates = sync.OnceValue(func() *template.Template {
 		"shared":      phrase.Shared,
 		"command":     phrase.Command,
 		"ending":      phrase.Ending,
+		"setting":     phrase.Setting,
+		"certificate": phrase.Certificate,
+		"withVariant": phrase.WithVariant,
+		"lines":       func(s string) string { return plain.Text(strings.ReplaceAll(s, "\r\n", "\n")) },
 		"isWeb":       isWeb,
 		"word":        word,
 	}).ParseFS(assets, "assets/*"))

@@ -18,8 +18,8 @@ type outcome struct {
 	Headline string
 	Address  string
 	// Checks are the spec's own assertions; all has those of the checkpoints before them.
-	Checks, all []*check
-	StepRows    []*step
+	Checks, all            []*check
+	StepRows, TeardownRows []*step
 }
 
 // A check is an assertion's result. Those of the checkpoint in step 3 are numbered 3.1, 3.2…
@@ -27,7 +27,9 @@ type check struct {
 	*schema.Result
 	Number, Source string
 	// Step names its checkpoint, if it belongs to one.
-	Step    string
+	Step string
+	// InFlow is true if that checkpoint came from a flow.
+	InFlow  bool
 	moments []schema.Moment
 	// Link leads to its outline, and Remark says what the pictures do not show.
 	Link   *link
@@ -59,7 +61,9 @@ var spacePunctuation = strings.NewReplacer(",", " , ", ";", " ; ")
 type step struct {
 	*schema.StepResult
 	Number, Name, Source string
-	Checks               []*check
+	// Kept is the variable and the value that the step remembered, or "".
+	Kept   string
+	Checks []*check
 	// Figure is its picture, unless that is shown elsewhere, at FigureID.
 	Figure   *figure
 	FigureID string
@@ -80,12 +84,18 @@ func newOutcome(r *schema.Report) *outcome {
 			s.Number = "S" + s.Number
 		}
 		name := phrase.StepName(r, i)
-		s.Name, s.Source = strings.ToUpper(name[:1])+name[1:], phrase.Source(r, s.Line)
+		s.Name, s.Source, s.Kept = strings.ToUpper(name[:1])+name[1:], phrase.StepSource(r, s.StepResult), phrase.Remembered(s.StepResult)
 		s.Checks = o.numberChecks(s.Number+".", s.Assertions, s.Moments)
 		for _, c := range s.Checks {
-			c.Step = s.Name
+			if c.Step = s.Name; len(s.Flow) > 0 {
+				c.Source, c.InFlow = s.Source, true
+			}
 		}
 		o.StepRows = append(o.StepRows, s)
+	}
+	for i := range r.Teardown {
+		s := &r.Teardown[i]
+		o.TeardownRows = append(o.TeardownRows, &step{StepResult: s, Number: fmt.Sprint("T", i+1), Source: phrase.StepSource(r, s), Kept: phrase.Remembered(s)})
 	}
 	o.Checks = o.numberChecks("", r.Assertions, r.Moments)
 	return o

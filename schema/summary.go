@@ -6,12 +6,18 @@ import (
 	"time"
 )
 
+// SummaryFormatVersion is the newest format of summary.json that this release reads and writes.
+const SummaryFormatVersion = 2
+
+// VerdictSkipped stands in a summary for a spec that was not run. No proof and no suite has it.
+const VerdictSkipped Verdict = "skipped"
+
 // A Summary is the content of summary.json: the outcome of a suite, of one shard of it, or of merged shards.
 type Summary struct {
 	FormatVersion int    `json:"formatVersion"`
 	ToolVersion   string `json:"toolVersion"`
 	// Verdict is "failed" if any spec failed, or else "error" if any could not
-	// be checked or Error is set. Passed is true exactly when it is "passed".
+	// be checked, all were skipped or Error is set. Passed is true exactly when it is "passed".
 	Verdict Verdict `json:"verdict"`
 	Passed  bool    `json:"passed"`
 	// Error says what keeps the suite as a whole from passing, such as a signal or a missing shard.
@@ -21,9 +27,11 @@ type Summary struct {
 
 	Plan Plan `json:"plan"`
 	// Shard is set if this is only a part of the plan.
-	Shard  *Shard  `json:"shard,omitempty"`
-	Totals Totals  `json:"totals"`
-	Specs  []Entry `json:"specs"`
+	Shard *Shard `json:"shard,omitempty"`
+	// LastFailed is true if only those specs of the plan were run that did not pass in an earlier run.
+	LastFailed bool    `json:"lastFailed,omitempty"`
+	Totals     Totals  `json:"totals"`
+	Specs      []Entry `json:"specs"`
 
 	Commit string `json:"commit,omitempty"`
 	CIRun  string `json:"ciRun,omitempty"`
@@ -44,23 +52,28 @@ type Shard struct {
 
 // Totals count a summary's specs by verdict. Flaky ones are among the passed.
 type Totals struct {
-	Passed int `json:"passed"`
-	Failed int `json:"failed"`
-	Errors int `json:"errors"`
-	Flaky  int `json:"flaky"`
+	Passed  int `json:"passed"`
+	Failed  int `json:"failed"`
+	Errors  int `json:"errors"`
+	Flaky   int `json:"flaky"`
+	Skipped int `json:"skipped,omitempty"`
 }
 
 // An Entry is the outcome of one spec of a suite.
 type Entry struct {
 	// File is the spec's path from the working folder, with forward slashes.
-	File  string   `json:"file"`
-	Name  string   `json:"name,omitempty"`
-	Story string   `json:"story,omitempty"`
-	Tags  []string `json:"tags,omitempty"`
-	// Verdict is that of the last attempt. Flaky is true for a pass after an attempt that did not pass.
+	File string `json:"file"`
+	// Variant is [Spec.Variant]. It tells apart the entries of one file.
+	Variant string   `json:"variant,omitempty"`
+	Name    string   `json:"name,omitempty"`
+	Story   string   `json:"story,omitempty"`
+	Tags    []string `json:"tags,omitempty"`
+	// Skip is why the spec was not run, or "".
+	Skip string `json:"skip,omitempty"`
+	// Verdict is that of the last attempt, or "skipped". Flaky is true for a pass after an attempt that did not pass.
 	Verdict Verdict `json:"verdict"`
 	Flaky   bool    `json:"flaky,omitempty"`
-	// Attempts is empty for a spec that an interrupted suite never began.
+	// Attempts is empty for a spec that was skipped, or that an interrupted suite never began.
 	Attempts []Attempt `json:"attempts"`
 }
 
@@ -74,6 +87,8 @@ type Attempt struct {
 	Verdict      Verdict `json:"verdict"`
 	// BrowserLost is true if the browser was lost under it, perhaps through another spec, so that it does not count as a try.
 	BrowserLost bool `json:"browserLost,omitempty"`
+	// FailedSignIn names the session that could not sign in, if that held the spec up.
+	FailedSignIn string `json:"failedSignIn,omitempty"`
 	// Picture is the name of its full-page picture within Dir, if it has one.
 	Picture    string `json:"picture,omitempty"`
 	FinalURL   string `json:"finalUrl,omitempty"`
@@ -86,8 +101,41 @@ type Attempt struct {
 // A Reason is a step, an assertion or an error that kept a proof from passing.
 type Reason struct {
 	// Line is its line in the spec's file, or 0.
-	Line    int    `json:"line,omitempty"`
-	Message string `json:"message"`
+	Line int `json:"line,omitempty"`
+	// Flow is the step's own line, if that is in a flow. Line is then where the spec uses the flow.
+	Flow    Location `json:"flow,omitzero"`
+	Message string   `json:"message"`
+}
+
+// Label tells e from all other specs of its suite, as in "cart.yaml [Pixel 7, dark]".
+func (e Entry) Label() string {
+	if e.Variant == "" {
+		return e.File
+	}
+	return e.File + " [" + e.Variant + "]"
+}
+
+// Last returns the attempt that decides e, or the zero Attempt if there is none.
+func (e Entry) Last() Attempt {
+	if len(e.Attempts) == 0 {
+		return Attempt{}
+	}
+	return e.Attempts[len(e.Attempts)-1]
+}
+
+// AllSkipped reports whether s has specs and ran none of them. One shard among
+// several does not count, since the others may have run some.
+func (s *Summary) AllSkipped() bool {
+	return len(s.Specs) > 0 && s.Totals.Skipped == len(s.Specs) && (s.Shard == nil || len(s.Specs) == s.Plan.Specs)
+}
+
+// OldestFormat is the format to write s in. Readers of format 1 know neither skipped specs
+// nor LastFailed, and would take such a summary for a forged one, so it gets format 2.
+func (s *Summary) OldestFormat() int {
+	if s.LastFailed || slices.ContainsFunc(s.Specs, func(e Entry) bool { return e.Skip != "" }) {
+		return SummaryFormatVersion
+	}
+	return 1
 }
 
 // Conclude fills in each spec's verdict from its attempts, and then the totals and the verdict of the whole.
@@ -96,15 +144,20 @@ func (s *Summary) Conclude() {
 	for i := range s.Specs {
 		entry := &s.Specs[i]
 		entry.Verdict, entry.Flaky = VerdictError, false
+		if entry.Skip != "" {
+			entry.Verdict = VerdictSkipped
+		}
 		for _, attempt := range entry.Attempts {
 			entry.Verdict = attempt.Verdict
 			entry.Flaky = entry.Flaky || attempt.Verdict != VerdictPassed && !attempt.BrowserLost
 		}
-		switch entry.Flaky = entry.Flaky && entry.Verdict == VerdictPassed; entry.Verdict {
-		case VerdictPassed:
+		switch entry.Flaky = entry.Flaky && entry.Verdict == VerdictPassed; {
+		case entry.Verdict == VerdictPassed:
 			s.Totals.Passed++
-		case VerdictFailed:
+		case entry.Verdict == VerdictFailed:
 			s.Totals.Failed++
+		case entry.Verdict == VerdictSkipped && len(entry.Attempts) == 0:
+			s.Totals.Skipped++
 		default:
 			s.Totals.Errors++
 		}
@@ -112,10 +165,10 @@ func (s *Summary) Conclude() {
 			s.Totals.Flaky++
 		}
 	}
-	switch whole := s.Shard != nil || len(s.Specs) == s.Plan.Specs; {
+	switch complete := s.Shard != nil || s.LastFailed || len(s.Specs) == s.Plan.Specs; {
 	case s.Totals.Failed > 0:
 		s.Verdict = VerdictFailed
-	case s.Totals.Errors > 0 || s.Error != "" || !whole || s.Plan.Specs == 0:
+	case s.Totals.Errors > 0 || s.Error != "" || !complete || s.Plan.Specs == 0 || s.AllSkipped():
 		s.Verdict = VerdictError
 	default:
 		s.Verdict = VerdictPassed

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"browserproof/internal/leaf/plain"
+	"browserproof/internal/show/phrase"
 	"browserproof/schema"
 )
 
@@ -19,7 +20,7 @@ var (
 	escapeProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-// Annotation writes one workflow command. level is "error" or "warning"; file may be "" and line 0.
+// Annotation writes one workflow command. level is "error", "warning" or "notice"; file may be "" and line 0.
 func Annotation(w io.Writer, level, file string, line int, message string) {
 	properties := "title=browserproof"
 	if line > 0 {
@@ -40,27 +41,49 @@ func inWorkspace(file string) string {
 	return filepath.ToSlash(file)
 }
 
-// Annotate marks the lines of the specs that failed or warned.
+// Annotate marks the lines of the specs that failed or warned, and the specs that were skipped.
 func Annotate(w io.Writer, s *schema.Summary) {
 	if s.Error != "" {
 		Annotation(w, "error", "", 0, s.Error)
 	}
+	for _, signIn := range phrase.FailedSignIns(s) {
+		Annotation(w, "error", "", 0, signIn.Cause+"\n"+signIn.HeldUp())
+	}
 	for _, entry := range s.Specs {
-		if len(entry.Attempts) == 0 {
-			continue
+		if entry.Last().FailedSignIn == "" {
+			annotateEntry(w, entry)
 		}
-		last := entry.Attempts[len(entry.Attempts)-1]
-		for _, reason := range reasonsOf(last) {
-			Annotation(w, "error", entry.File, reason.Line, reason.Message)
+	}
+}
+
+func annotateEntry(w io.Writer, entry schema.Entry) {
+	// The variants of a matrix share their lines, so each message names its own.
+	mark := func(level, file string, line int, message string) {
+		if entry.Variant != "" {
+			message = "[" + entry.Variant + "] " + message
 		}
-		for _, warning := range last.Warnings {
-			if entry.Verdict == schema.VerdictPassed {
-				Annotation(w, "warning", entry.File, warning.Line, warning.Code+": "+warning.Message)
-			}
+		Annotation(w, level, file, line, message)
+	}
+	if entry.Verdict == schema.VerdictSkipped {
+		mark("notice", entry.File, 0, "skipped: "+entry.Skip)
+	}
+	if len(entry.Attempts) == 0 {
+		return
+	}
+	for _, reason := range reasonsOf(entry.Last()) {
+		if flow := reason.Flow; flow.File != "" {
+			mark("error", flow.File, flow.Line, fmt.Sprintf("%s\nused at %s:%d", reason.Message, entry.File, reason.Line))
+			reason.Message += fmt.Sprintf("\nin the flow %s:%d", flow.File, flow.Line)
 		}
-		if entry.Flaky {
-			Annotation(w, "warning", entry.File, 0, fmt.Sprintf("flaky: it passed only on attempt %d", len(entry.Attempts)))
+		mark("error", entry.File, reason.Line, reason.Message)
+	}
+	for _, warning := range entry.Last().Warnings {
+		if entry.Verdict == schema.VerdictPassed {
+			mark("warning", entry.File, warning.Line, warning.Code+": "+warning.Message)
 		}
+	}
+	if entry.Flaky {
+		mark("warning", entry.File, 0, fmt.Sprintf("flaky: it passed only on attempt %d", len(entry.Attempts)))
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"browserproof/internal/leaf/plain"
+	"browserproof/internal/show/phrase"
 	"browserproof/schema"
 )
 
@@ -28,6 +29,7 @@ type junitCase struct {
 	Time    string        `xml:"time,attr"`
 	Failure *junitProblem `xml:"failure"`
 	Error   *junitProblem `xml:"error"`
+	Skipped *junitProblem `xml:"skipped"`
 	// Flaky holds the earlier attempts of a spec that then passed, as Maven's reports do.
 	Flaky []junitFlake `xml:"flakyFailure"`
 	Out   string       `xml:"system-out,omitempty"`
@@ -56,6 +58,7 @@ func JUnit(w io.Writer, s *schema.Summary, dir string) error {
 	}
 	type testsuite struct {
 		junitCounts
+		Skipped   int         `xml:"skipped,attr,omitempty"`
 		Timestamp string      `xml:"timestamp,attr"`
 		Cases     []junitCase `xml:"testcase"`
 	}
@@ -63,7 +66,7 @@ func JUnit(w io.Writer, s *schema.Summary, dir string) error {
 		XMLName xml.Name `xml:"testsuites"`
 		junitCounts
 		Suite testsuite `xml:"testsuite"`
-	}{junitCounts: counts, Suite: testsuite{counts, strings.TrimSuffix(s.StartedAt.UTC().Format(time.RFC3339), "Z"), cases}}, "", "  ")
+	}{junitCounts: counts, Suite: testsuite{counts, s.Totals.Skipped, strings.TrimSuffix(s.StartedAt.UTC().Format(time.RFC3339), "Z"), cases}}, "", "  ")
 	if err == nil {
 		_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, data)
 	}
@@ -74,7 +77,7 @@ func seconds(ms int) string { return fmt.Sprintf("%.3f", float64(ms)/1000) }
 
 func caseOf(entry schema.Entry, dir string) junitCase {
 	file := junitText(entry.File)
-	c := junitCase{Name: cmp.Or(junitText(entry.Name), file), Class: file, File: file}
+	c := junitCase{Name: junitText(phrase.WithVariant(cmp.Or(entry.Name, entry.File), entry.Variant)), Class: file, File: file}
 	problem, ms := problemOf([]schema.Reason{{Message: "it was never begun"}}), 0
 	for _, attempt := range entry.Attempts {
 		problem, ms = problemOf(reasonsOf(attempt)), ms+attempt.DurationMs
@@ -89,6 +92,8 @@ func caseOf(entry schema.Entry, dir string) junitCase {
 		c.Failure = problem
 	case schema.VerdictError:
 		c.Error = problem
+	case schema.VerdictSkipped:
+		c.Skipped = problemOf([]schema.Reason{{Message: entry.Skip}})
 	}
 	return c
 }
@@ -114,14 +119,7 @@ func problemOf(reasons []schema.Reason) *junitProblem {
 	first, _, _ := strings.Cut(reasons[0].Message, "\n")
 	p := &junitProblem{Message: junitText(first)}
 	for _, reason := range reasons {
-		p.Text += atLine(reason) + strings.ReplaceAll(junitText(reason.Message), "\n", "\n  ") + "\n"
+		p.Text += strings.ReplaceAll(junitText(phrase.AtLine(reason)+reason.Message), "\n", "\n  ") + "\n"
 	}
 	return p
-}
-
-func atLine(reason schema.Reason) string {
-	if reason.Line == 0 {
-		return ""
-	}
-	return fmt.Sprintf("line %d: ", reason.Line)
 }

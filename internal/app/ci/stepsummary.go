@@ -35,24 +35,41 @@ func markdown(s *schema.Summary) string {
 		fmt.Fprintf(&text, " (shard %d/%d)", s.Shard.Index, s.Shard.Total)
 	}
 	fmt.Fprintf(&text, "\n\n%s\n\n", phrase.Totals(s.Totals))
+	if s.LastFailed {
+		fmt.Fprintf(&text, "This is %s.\n\n", phrase.LastFailed(s))
+	}
+	for _, signIn := range phrase.FailedSignIns(s) {
+		fmt.Fprintf(&text, "- **error** %s\n  - %s\n", code(signIn.Cause), code(signIn.HeldUp()))
+	}
 	for fault := range strings.Lines(s.Error) {
 		fmt.Fprintf(&text, "- **error** %s\n", code(fault))
 	}
 	for _, entry := range s.Specs {
-		switch {
-		case entry.Verdict == schema.VerdictPassed && !entry.Flaky || len(entry.Attempts) == 0:
+		switch name := code(entry.Label()); {
+		case entry.Verdict == schema.VerdictPassed && !entry.Flaky, entry.Last().FailedSignIn != "":
+		case len(entry.Attempts) == 0 && entry.Verdict != schema.VerdictSkipped:
 		case text.Len() > summaryBytes:
 			return text.String() + "- and more, which index.html lists\n"
+		case entry.Verdict == schema.VerdictSkipped:
+			fmt.Fprintf(&text, "- **skipped** %s: %s\n", name, code(phrase.Shorten(entry.Skip, 1000)))
 		case entry.Flaky:
-			fmt.Fprintf(&text, "- **flaky** %s\n", code(entry.File))
+			fmt.Fprintf(&text, "- **flaky** %s\n", name)
 		default:
-			fmt.Fprintf(&text, "- **%s** %s\n", entry.Verdict, code(entry.File))
-			for _, reason := range reasonsOf(entry.Attempts[len(entry.Attempts)-1]) {
-				fmt.Fprintf(&text, "  - %s%s\n", atLine(reason), code(reason.Message))
+			fmt.Fprintf(&text, "- **%s** %s\n", entry.Verdict, name)
+			for _, reason := range reasonsOf(entry.Last()) {
+				fmt.Fprintf(&text, "  - %s\n", reasonItem(reason))
 			}
 		}
 	}
 	return text.String()
+}
+
+// reasonItem keeps the name of a flow's file inside the code span, since a spec chose it.
+func reasonItem(reason schema.Reason) string {
+	if reason.Flow.File != "" {
+		return code(phrase.AtLine(reason) + reason.Message)
+	}
+	return phrase.AtLine(reason) + code(reason.Message)
 }
 
 // code returns text as one Markdown code span, inside which nothing is markup, a

@@ -15,7 +15,7 @@ func CheckProofsKept(summary *schema.Summary, signed bool) error {
 		if len(entry.Attempts) == 0 {
 			continue
 		}
-		last := entry.Attempts[len(entry.Attempts)-1]
+		last := entry.Last()
 		if last.Dir != "" && (!signed || last.BundleSHA256 != "") {
 			continue
 		}
@@ -23,7 +23,7 @@ func CheckProofsKept(summary *schema.Summary, signed bool) error {
 		if len(last.Reasons) > 0 {
 			cause = "\n" + last.Reasons[0].Message
 		}
-		return fmt.Errorf("the evidence of %s could not be written or signed%s", entry.File, cause)
+		return fmt.Errorf("the evidence of %s could not be written or signed%s", entry.Label(), cause)
 	}
 	return nil
 }

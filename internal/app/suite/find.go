@@ -12,12 +12,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"browserproof/internal/leaf/limits"
+	"browserproof/schema"
 )
 
 // NamesMany reports whether arg is a folder or a pattern, and so stands for a suite.
@@ -27,6 +29,7 @@ func NamesMany(arg string) bool {
 }
 
 // Find returns the spec files that files, folders and patterns stand for, each once.
+// Flows and the project file are no specs.
 func Find(args []string) ([]string, error) {
 	found := map[string]bool{}
 	for _, arg := range args {
@@ -65,7 +68,7 @@ func collect(top string, found map[string]bool) error {
 		case entry.IsDir() || strings.HasPrefix(name, "._") || !slices.Contains([]string{".json", ".yaml", ".yml"}, strings.ToLower(filepath.Ext(name))):
 		case len(found) == limits.SuiteSpecs:
 			return fmt.Errorf("there are more than %d specs", limits.SuiteSpecs)
-		case mayBeSpec(path):
+		case mayBeSpec(path) && !schema.IsSupportFile(path):
 			found[relativeToWorkingDir(path)] = true
 		}
 		return nil
@@ -87,8 +90,14 @@ var (
 	anyKey    = regexp.MustCompile(`([\w$-]+)["'”’]?\s*:`)
 	claimKey  = regexp.MustCompile(`(?i)^(a[sert]{3,6}[ion]{2,4}s?|asserts?|expect(ation)?s?|checks)$`)
 	actionKey = regexp.MustCompile(`["'\s{,]action["']?\s*:`)
-	specKeys  = []string{"$schema", "name", "description", "tags", "story", "url", "viewport", "colorScheme", "locale", "timezone", "timeoutMs", "settleMs", "mask", "ignoreRequests", "setup", "steps"}
 )
+
+// specKeys are the top-level keys of a spec, as its JSON Schema has them.
+var specKeys = sync.OnceValue(func() []string {
+	var top struct{ Properties map[string]json.RawMessage }
+	_ = json.Unmarshal(schema.SpecSchema(), &top) // It is embedded, and tested.
+	return slices.Collect(maps.Keys(top.Properties))
+})
 
 // mayBeSpec reports whether a file looks like a spec. In doubt it says yes, so that a broken spec is reported and not skipped.
 func mayBeSpec(path string) bool {
@@ -106,7 +115,7 @@ func mayBeSpec(path string) bool {
 	}
 	keys, certain := keysOf(data, strings.EqualFold(filepath.Ext(path), ".json"))
 	has := func(key string) bool { return slices.Contains(keys, key) }
-	known := len(slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !slices.Contains(specKeys, key) }))
+	known := len(slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return !slices.Contains(specKeys(), key) }))
 	switch {
 	case has("screenshotSha256") || has("formatVersion") || has("mediaType"): // evidence
 		return false

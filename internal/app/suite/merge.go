@@ -37,7 +37,7 @@ func join(folder *proof.Folder, parts []verifiedShard) (*schema.Summary, error) 
 	slices.SortStableFunc(parts, func(a, b verifiedShard) int { return shardOf(a.Summary).Index - shardOf(b.Summary).Index })
 	first := parts[0].Summary
 	merged := &schema.Summary{
-		FormatVersion: schema.FormatVersion, ToolVersion: proving.Version, StartedAt: first.StartedAt, Plan: first.Plan,
+		ToolVersion: proving.Version, StartedAt: first.StartedAt, Plan: first.Plan,
 		Specs: []schema.Entry{}, Commit: first.Commit, CIRun: first.CIRun, Nonce: first.Nonce,
 	}
 	var problems []string
@@ -53,7 +53,9 @@ func join(folder *proof.Folder, parts []verifiedShard) (*schema.Summary, error) 
 			continue
 		case s.Error != "":
 			problems = append(problems, fmt.Sprintf("shard %d/%d: %s", shard.Index, total, s.Error))
-		case s.Passed && !part.Passed && len(s.Specs) > 0:
+		case s.LastFailed:
+			problems = append(problems, fmt.Sprintf("shard %d/%d was run with --last-failed, so it has only some of its specs", shard.Index, total))
+		case s.Passed && !part.Passed && s.Totals.Passed > 0:
 			problems = append(problems, fmt.Sprintf("shard %d/%d is no pass when it is verified", shard.Index, total))
 		}
 		if err := folder.Adopt(part.Verification); err != nil {

@@ -3,7 +3,6 @@ package suite
 import (
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -20,19 +19,33 @@ import (
 type Plan struct {
 	schema.Plan
 	Shard *schema.Shard
-	items []item
+	// lastFailed is true if items has only what did not pass in an earlier run.
+	lastFailed bool
+	items      []item
+}
+
+// Runs is the number of specs that will be run here: those that are not skipped.
+func (p *Plan) Runs() (n int) {
+	for _, it := range p.items {
+		if it.spec.Skip == "" {
+			n++
+		}
+	}
+	return n
 }
 
 type item struct {
 	spec *schema.Spec
-	// key is its path below the folder that holds all the specs, which is the same on every machine.
-	key string
+	// path is its file below the folder that holds all the specs, which is the same on every machine.
+	path string
 }
 
-// A Choice narrows the specs. With several tags or stories, any one is enough.
-type Choice struct {
-	Tags, Stories []string
-	Shard         *schema.Shard
+// key tells an item from all others. No path has a NUL in it.
+func (it item) key() string {
+	if it.spec.Variant == "" {
+		return it.path
+	}
+	return it.path + "\x00" + it.spec.Variant
 }
 
 // ParseShard reads I/N.
@@ -46,20 +59,39 @@ func ParseShard(text string) (*schema.Shard, error) {
 	return &schema.Shard{Index: index, Total: total}, nil
 }
 
-// Filter returns the specs that have one of the chosen tags and one of the chosen stories.
-func (c Choice) Filter(specs []*schema.Spec) []*schema.Spec {
-	return slices.DeleteFunc(slices.Clone(specs), func(s *schema.Spec) bool {
-		tagged := slices.ContainsFunc(s.Tags, func(tag string) bool { return slices.Contains(c.Tags, tag) })
-		return len(c.Tags) > 0 && !tagged || len(c.Stories) > 0 && !slices.Contains(c.Stories, s.Story)
-	})
-}
-
 // NewPlan chooses among specs, and deals them to shards in turn, in the order of their paths.
 func NewPlan(specs []*schema.Spec, choice Choice) (*Plan, error) {
-	specs = choice.Filter(specs)
-	if len(specs) == 0 {
-		return nil, errors.New("no spec has that tag or story")
+	if err := choice.Validate(); err != nil {
+		return nil, err
 	}
+	if specs = choice.Filter(specs); len(specs) == 0 {
+		return nil, choice.noneChosen()
+	}
+	p, digest, seen := &Plan{Shard: choice.Shard}, sha256.New(), map[string]bool{}
+	for i, it := range sortedItems(specs) {
+		if seen[it.key()] {
+			return nil, fmt.Errorf("%s would run twice under one name\ngive each value of its matrix once", NewEntry(it.spec).Label())
+		}
+		seen[it.key()] = true
+		if err := json.NewEncoder(digest).Encode([]any{it.key(), withoutSecrets(it.spec)}); err != nil {
+			return nil, err
+		}
+		if p.Shard == nil || i%p.Shard.Total == p.Shard.Index-1 {
+			p.items = append(p.items, it)
+		}
+	}
+	p.Plan = schema.Plan{Specs: len(specs), SHA256: fmt.Sprintf("%x", digest.Sum(nil))}
+	if choice.LastFailed == nil {
+		return p, nil
+	}
+	var err error
+	p.lastFailed = true
+	p.items, err = choice.LastFailed.narrow(p.items)
+	return p, err
+}
+
+// sortedItems orders specs by their paths. The variants of one file keep the order of its matrix.
+func sortedItems(specs []*schema.Spec) []item {
 	root := specs[0].Dir
 	for _, s := range specs {
 		for relative, err := filepath.Rel(root, s.Dir); err == nil && !filepath.IsLocal(relative); relative, err = filepath.Rel(root, s.Dir) {
@@ -68,60 +100,58 @@ func NewPlan(specs []*schema.Spec, choice Choice) (*Plan, error) {
 	}
 	items := make([]item, len(specs))
 	for i, s := range specs {
-		key, _ := strings.CutPrefix(filepath.Join(s.Dir, filepath.Base(s.File)), root)
-		items[i] = item{s, strings.TrimPrefix(filepath.ToSlash(key), "/")}
+		path, _ := strings.CutPrefix(filepath.Join(s.Dir, filepath.Base(s.File)), root)
+		items[i] = item{s, strings.TrimPrefix(filepath.ToSlash(path), "/")}
 	}
-	slices.SortFunc(items, func(a, b item) int { return strings.Compare(a.key, b.key) })
-	p, digest := &Plan{Shard: choice.Shard}, sha256.New()
-	for i, it := range items {
-		if err := json.NewEncoder(digest).Encode([]any{it.key, withoutSecrets(it.spec)}); err != nil {
-			return nil, err
-		}
-		if p.Shard == nil || i%p.Shard.Total == p.Shard.Index-1 {
-			p.items = append(p.items, it)
-		}
-	}
-	p.Plan = schema.Plan{Specs: len(items), SHA256: fmt.Sprintf("%x", digest.Sum(nil))}
-	return p, nil
+	slices.SortStableFunc(items, func(a, b item) int { return strings.Compare(a.path, b.path) })
+	return items
 }
 
 // withoutSecrets returns a spec as written, without the values that may hold a password,
 // because a password could be guessed from the plan's digest.
 func withoutSecrets(spec *schema.Spec) (tree any) {
 	_ = json.Unmarshal(spec.Written, &tree)
-	var strip func(any)
-	strip = func(node any) {
-		switch node := node.(type) {
-		case []any:
-			for _, child := range node {
-				strip(child)
-			}
-		case map[string]any:
-			action, _ := node["action"].(string)
-			kind, _ := node["type"].(string)
-			traits := schema.Assertion{Type: kind}.Traits()
-			private := schema.Step{Action: action}.Traits().Types || traits.SecretValue || traits.MayReadPassword
-			for key, child := range node {
-				if text, ok := child.(string); ok && private && slices.Contains([]string{"value", "key", "equals", "contains", "matches"}, key) {
-					delete(node, key)
-				} else if ok {
-					node[key] = new(secret.Set).Redact(text)
-				}
-				strip(child)
+	return stripped(tree)
+}
+
+var (
+	// sentKeys hold what a request sends, or a flow is given. comparedKeys hold what a step types, or an assertion expects.
+	sentKeys     = []string{"headers", "json", "form", "body", "with"}
+	comparedKeys = []string{"value", "key", "equals", "contains", "matches"}
+)
+
+func stripped(node any) any {
+	switch node := node.(type) {
+	case string:
+		return new(secret.Set).Redact(node)
+	case []any:
+		for i, child := range node {
+			node[i] = stripped(child)
+		}
+	case map[string]any:
+		action, _ := node["action"].(string)
+		kind, _ := node["type"].(string)
+		traits := schema.Assertion{Type: kind}.Traits()
+		private := schema.Step{Action: action}.Traits().Types || traits.SecretValue || traits.MayReadPassword
+		for key, child := range node {
+			if slices.Contains(sentKeys, key) || private && slices.Contains(comparedKeys, key) {
+				delete(node, key)
+			} else {
+				node[key] = stripped(child)
 			}
 		}
 	}
-	strip(tree)
-	return tree
+	return node
 }
 
 var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9]+`)
 
 // folder names the proof of an attempt, counted from 1. The digest keeps specs of one name apart, in any letter case.
 func (it item) folder(attempt int) string {
-	base := filepath.Base(it.key)
-	slug := strings.Trim(unsafeInName.ReplaceAllString(strings.TrimSuffix(base, filepath.Ext(base)), "-"), "-")
-	name := fmt.Sprintf("proofs/%.60s-%.5x", slug, sha256.Sum256([]byte(it.key)))
+	base := filepath.Base(it.path)
+	words := strings.TrimSuffix(base, filepath.Ext(base)) + " " + NewEntry(it.spec).Variant
+	slug := strings.Trim(unsafeInName.ReplaceAllString(words, "-"), "-")
+	name := fmt.Sprintf("proofs/%.60s-%.5x", slug, sha256.Sum256([]byte(it.key())))
 	if attempt > 1 {
 		name += fmt.Sprint("-attempt-", attempt)
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -18,6 +19,7 @@ import (
 	"browserproof/htmlreport"
 	"browserproof/internal/leaf/secret"
 	"browserproof/internal/run/runner"
+	"browserproof/internal/show/console"
 	"browserproof/internal/show/phrase"
 	"browserproof/proof"
 	"browserproof/schema"
@@ -27,7 +29,7 @@ import (
 type Options struct {
 	runner.Options
 	Jobs, Retries int
-	// Done is told of each attempt as it ends, one at a time, and of how many specs are finished.
+	// Done is told of each attempt as it ends, one at a time, and of how many specs are finished. Skipped specs do not count.
 	Done func(outcome runner.Outcome, finished, total int)
 }
 
@@ -49,13 +51,17 @@ func Run(ctx context.Context, plan *Plan, browsers *runner.Browsers, o Options) 
 	}
 	defer func() { _ = folder.Close() }()
 	summary := &schema.Summary{
-		FormatVersion: schema.FormatVersion, ToolVersion: o.Version, StartedAt: now(), Plan: plan.Plan, Shard: plan.Shard,
+		ToolVersion: o.Version, StartedAt: now(), Plan: plan.Plan, Shard: plan.Shard, LastFailed: plan.lastFailed,
 		Specs: make([]schema.Entry, len(plan.items)), Commit: o.Commit, CIRun: o.CIRun, Nonce: o.Nonce,
 	}
-	r := &suiteRun{Options: o, browsers: browsers, total: len(plan.items)}
+	r := &suiteRun{Options: o, browsers: browsers, total: plan.Runs()}
 	var jobs errgroup.Group
 	jobs.SetLimit(o.Jobs)
 	for i, it := range plan.items {
+		if it.spec.Skip != "" {
+			summary.Specs[i] = NewEntry(it.spec)
+			continue
+		}
 		var first func() runner.Outcome
 		if ctx.Err() == nil {
 			// Opening the next spec's tab now overlaps with the time that the running jobs wait for their pages.
@@ -115,6 +121,12 @@ func (r *suiteRun) attempt(run func() runner.Outcome, alone bool) runner.Outcome
 	return run()
 }
 
+// PrintMember writes one attempt for a person. Where a sign-in failed, it leaves the
+// cause to the summary, which gives it once for all the specs that were held up.
+func PrintMember(w io.Writer, outcome runner.Outcome) {
+	console.PrintMember(w, outcome.Report, outcome.Dir)
+}
+
 // SummaryOf presents one proof as a suite of one, which is the form that CI systems are given.
 func SummaryOf(spec *schema.Spec, outcome runner.Outcome) *schema.Summary {
 	r, entry := outcome.Report, NewEntry(spec)
@@ -129,7 +141,10 @@ func NewEntry(spec *schema.Spec) schema.Entry {
 	// A name may come from a variable.
 	secrets := new(secret.Set)
 	secrets.Add(slices.Collect(maps.Values(spec.Secrets))...)
-	return schema.Entry{File: filepath.ToSlash(spec.File), Name: secrets.Redact(spec.Name), Story: spec.Story, Tags: spec.Tags, Attempts: []schema.Attempt{}}
+	return schema.Entry{
+		File: filepath.ToSlash(spec.File), Variant: secrets.Redact(spec.Variant), Name: secrets.Redact(spec.Name),
+		Story: spec.Story, Tags: spec.Tags, Skip: secrets.Redact(spec.Skip), Attempts: []schema.Attempt{},
+	}
 }
 
 // NewAttempt sums up a proof that is in the folder dir of a suite.
@@ -145,49 +160,12 @@ func NewAttempt(outcome runner.Outcome, dir string) schema.Attempt {
 	return a
 }
 
-// maxReasons bounds what a summary repeats of one report.
-const maxReasons = 10
-
-func reasons(r *schema.Report) (list []schema.Reason) {
-	add := func(line int, message string) {
-		if len(list) < maxReasons {
-			list = append(list, schema.Reason{Line: line, Message: phrase.Shorten(message, 1000)})
-		}
-	}
-	addResults := func(results []schema.Result) {
-		for _, result := range results {
-			if !result.Passed {
-				add(result.Line, result.Expected+": "+result.Error)
-			}
-		}
-	}
-	if r.Error != "" {
-		add(0, r.Error)
-		return list
-	}
-	for _, step := range r.Steps {
-		if step.Status != schema.StatusFailed && step.Status != schema.StatusUnchecked {
-			continue
-		}
-		if addResults(step.Assertions); step.Error != "" {
-			add(step.Line, step.Summary+": "+step.Error)
-		}
-		if step.Status == schema.StatusFailed {
-			return list
-		}
-	}
-	addResults(r.Assertions)
-	for _, warning := range r.Warnings {
-		if r.Strict {
-			add(warning.Line, fmt.Sprintf("warning %s, under --strict: %s", warning.Code, warning.Message))
-		}
-	}
-	return list
-}
-
 // seal concludes a summary, writes it and signs it. If either fails, what is written says so.
 func seal(ctx context.Context, folder *proof.Folder, summary *schema.Summary, signer *proof.Signer) error {
-	summary.FinishedAt = now()
+	summary.FormatVersion, summary.FinishedAt = summary.OldestFormat(), now()
+	if summary.Conclude(); summary.AllSkipped() && summary.Error == "" {
+		summary.Error = "every spec is skipped, so nothing was proved"
+	}
 	err := write(folder, summary)
 	if err == nil && signer != nil {
 		if err = folder.SealSuite(ctx, summary, signer); err != nil {

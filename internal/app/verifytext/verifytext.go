@@ -67,7 +67,10 @@ func proofLines(v *proof.Verification) []string {
 	if r.Passed && !v.Passed && len(v.Judgement.Differences) == 0 {
 		lines = append(lines, "  ✗ --strict refuses what is marked ! below")
 	}
-	for _, fact := range [][2]string{{"claim", r.Name}, {"spec", r.SpecFile}, {"commit", r.Commit}, {"CI run", r.CIRun}} {
+	for _, fact := range [][2]string{
+		{"claim", r.Name}, {"spec", phrase.WithVariant(r.SpecFile, r.Variant)}, {"environment", r.Inputs.Environment},
+		{"certificate", phrase.Certificate(r.Browser)}, {"commit", r.Commit}, {"CI run", r.CIRun},
+	} {
 		if fact[1] != "" {
 			lines = append(lines, "    "+fact[0]+": "+fact[1])
 		}
@@ -83,12 +86,17 @@ func suiteLines(v *proof.Verification) []string {
 	if s.Shard != nil {
 		lines = append(lines, fmt.Sprintf("  ! this is only shard %d of %d; merge joins them", s.Shard.Index, s.Shard.Total))
 	}
+	if s.LastFailed {
+		lines = append(lines, "  ! this is "+phrase.LastFailed(s))
+	}
 	if s.Error != "" {
 		lines = append(lines, problemLines(s.Error)...)
 	}
 	for _, entry := range s.Specs {
-		if entry.Verdict != schema.VerdictPassed {
-			lines = append(lines, fmt.Sprintf("  ✗ %s: %s", entry.File, entry.Verdict))
+		if entry.Verdict == schema.VerdictSkipped {
+			lines = append(lines, fmt.Sprintf("  – %s: skipped: %s", entry.Label(), entry.Skip))
+		} else if entry.Verdict != schema.VerdictPassed {
+			lines = append(lines, fmt.Sprintf("  ✗ %s: %s", entry.Label(), entry.Verdict))
 		}
 	}
 	return lines

@@ -2,6 +2,7 @@
 package console
 
 import (
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -37,7 +38,7 @@ type printer struct {
 }
 
 func (p *printer) print(dir string) {
-	address := phrase.Address(p.report)
+	address := phrase.WithVariant(phrase.Address(p.report), p.report.Variant)
 	switch p.report.Verdict {
 	case schema.VerdictPassed:
 		p.entry("", mark{"PASS", bold + green}, address, "")
@@ -47,6 +48,7 @@ func (p *printer) print(dir string) {
 		p.entry("", mark{"ERROR", bold + yellow}, address, "")
 	}
 	p.body()
+	p.serverOutput()
 	if dir != "" {
 		p.entry("", mark{sign: "proof:"}, filepath.Join(dir, "report.html"), "")
 	}
@@ -62,11 +64,61 @@ func (p *printer) body() {
 	p.steps()
 	p.results(indent, r.Assertions, r.Moments)
 	p.warnings()
+	p.teardown()
 	if !p.onlyFailures {
+		p.setting()
 		p.provenance()
 		for _, note := range r.Notes {
 			p.entry(indent, mark{"note:", dim}, note, "")
 		}
+	}
+}
+
+// teardown shows the steps of the teardown that failed, since they may have left data behind.
+func (p *printer) teardown() {
+	for i := range p.report.Teardown {
+		if s := &p.report.Teardown[i]; s.Status == schema.StatusFailed {
+			p.entry(indent, mark{"!", yellow}, fmt.Sprintf("teardown step %d: %s", i+1, described(s.Summary, s.Description)), phrase.StepSource(p.report, s))
+			if !p.warnsOf(s) {
+				p.detail(indent, s.Error)
+			}
+		}
+	}
+}
+
+// warnsOf reports whether a warning that is shown already gives the error of s.
+func (p *printer) warnsOf(s *schema.StepResult) bool {
+	shown := !p.onlyFailures || phrase.FailedByWarnings(p.report)
+	cause, _, _ := strings.Cut(s.Error, "\n")
+	return shown && slices.ContainsFunc(p.report.Warnings, func(w schema.Warning) bool { return strings.Contains(w.Message, cause) })
+}
+
+// setting says what the page was given, and what the steps remembered, where there is any.
+func (p *printer) setting() {
+	for _, fact := range phrase.Setting(p.report) {
+		p.entry(indent, mark{strings.ToLower(fact.Name) + ":", dim}, fact.Value, "")
+	}
+	for i := range p.report.Steps {
+		if remembered := phrase.Remembered(&p.report.Steps[i]); remembered != "" {
+			p.entry(indent, mark{"remembered:", dim}, phrase.Shorten(remembered, commandLength), "")
+		}
+	}
+	if certificate := phrase.Certificate(p.report.Browser); certificate != "" {
+		p.entry(indent, mark{"certificate:", yellow}, certificate, "")
+	}
+}
+
+// serverOutput shows the end of what the project's server wrote. The report has more of it.
+func (p *printer) serverOutput() {
+	const shown = 10
+	output := strings.TrimRight(p.report.ServerOutput, " \r\n")
+	if output == "" {
+		return
+	}
+	lines := strings.Split(output, "\n")
+	p.entry(indent, mark{"server:", dim}, "its last output", "")
+	for _, line := range lines[max(0, len(lines)-shown):] {
+		p.quote(indent, phrase.Shorten(line, 300))
 	}
 }
 
@@ -108,7 +160,7 @@ func (p *printer) steps() {
 func (p *printer) step(i int) {
 	r, s := p.report, &p.report.Steps[i]
 	text := phrase.StepName(r, i) + ": " + described(s.Summary, s.Description)
-	p.outcome(indent, s.Status, text, s.Line)
+	p.outcome(indent, s.Status, text, phrase.StepSource(r, s))
 	explained := slices.ContainsFunc(s.Assertions, func(a schema.Result) bool { return a.Status != schema.StatusPassed })
 	if !explained {
 		p.detail(indent, s.Error)
@@ -138,7 +190,7 @@ func (p *printer) results(margin string, results []schema.Result, moments []sche
 		if res.Status == schema.StatusPassed && p.onlyFailures {
 			continue
 		}
-		p.outcome(margin, res.Status, described(res.Expected, res.Description), res.Line)
+		p.outcome(margin, res.Status, described(res.Expected, res.Description), phrase.Source(p.report, res.Line))
 		p.detail(margin, explanation(res))
 		for m := range moments {
 			if last, ok := lastFailure[m]; ok && last == i {
@@ -148,10 +200,9 @@ func (p *printer) results(margin string, results []schema.Result, moments []sche
 	}
 }
 
-func (p *printer) outcome(margin string, status schema.Status, text string, line int) {
-	source := ""
-	if status != schema.StatusPassed {
-		source = phrase.Source(p.report, line)
+func (p *printer) outcome(margin string, status schema.Status, text, source string) {
+	if status == schema.StatusPassed {
+		source = ""
 	}
 	m, ok := marks[status]
 	if !ok {

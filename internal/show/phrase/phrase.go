@@ -5,7 +5,9 @@ package phrase
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
+	"strings"
 
 	"browserproof/schema"
 )
@@ -46,6 +48,19 @@ func Source(r *schema.Report, line int) string {
 		return ""
 	}
 	return fmt.Sprintf("%s:%d", r.SpecFile, line)
+}
+
+// StepSource is [Source] for a step. One from a flow has its own line first, and then each
+// caller's: "sign-in.yaml:4, used at checkout.json:12".
+func StepSource(r *schema.Report, s *schema.StepResult) string {
+	var places []string
+	for _, at := range slices.Backward(s.Flow) {
+		places = append(places, fmt.Sprintf("%s:%d", at.File, at.Line))
+	}
+	if caller := Source(r, s.Line); caller != "" {
+		places = append(places, caller)
+	}
+	return strings.Join(places, ", used at ")
 }
 
 // StepNumber counts r.Steps[i] from 1 within its own list, setup or steps.

@@ -24,11 +24,11 @@ func (v *Verification) verifySuite(folder fs.FS, signed sign.Statement, options 
 	}
 	summary := &schema.Summary{}
 	err := json.Unmarshal(content, summary)
-	if summary.FormatVersion > schema.FormatVersion {
+	if summary.FormatVersion > schema.SummaryFormatVersion {
 		return newerFormat(summary.FormatVersion)
 	}
 	dirs, membersErr := layout.ProofDirs(summary)
-	if err != nil || membersErr != nil || summary.FormatVersion < 1 || signed.Files[layout.IndexFile] == "" || !summary.Consistent() || signed.Result != layout.SuiteResult(summary) {
+	if err != nil || membersErr != nil || summary.FormatVersion < summary.OldestFormat() || signed.Files[layout.IndexFile] == "" || !summary.Consistent() || signed.Result != layout.SuiteResult(summary) {
 		v.fail("inconsistent", layout.SummaryFile, layout.SummaryFile+" is signed, but disagrees with itself or with the signature")
 		return nil
 	}
@@ -43,7 +43,7 @@ func (v *Verification) verifySuite(folder fs.FS, signed sign.Statement, options 
 			}
 			if member != nil && i == len(entry.Attempts)-1 {
 				passed = passed && member.Passed
-				judgement.add(entry.File, member.Judgement)
+				judgement.add(entry.Label(), member.Judgement)
 				custody.add(member.Custody)
 			}
 		}
@@ -56,7 +56,7 @@ func (v *Verification) verifySuite(folder fs.FS, signed sign.Statement, options 
 	if slices.Sort(v.Files); len(v.Problems) == 0 {
 		v.Authentic, v.Summary, v.Judgement, v.Custody = true, summary, judgement, custody
 		whole := len(summary.Specs) == summary.Plan.Specs
-		v.Passed = passed && len(summary.Specs) > 0 && (!options.Strict || whole && len(v.Unsigned) == 0)
+		v.Passed = passed && summary.Totals.Passed > 0 && (!options.Strict || whole && len(v.Unsigned) == 0)
 	}
 	return err
 }
