@@ -20,6 +20,8 @@ import (
 type SessionOptions struct {
 	// StorageState is the path of a Playwright storage state to start from.
 	StorageState string
+	// Role names the session's first role. See [Session.SwitchRole].
+	Role string
 	// Axe is the path of axe-core's script, for accessibility assertions.
 	Axe string
 	// Secrets gets the secrets that the session meets, and no picture shows any that it holds.
@@ -29,14 +31,18 @@ type SessionOptions struct {
 	Rehearse bool
 }
 
-// A Session is a fresh browser context, with its tabs and all that they did.
+// A Session is a fresh browser context, or one for each of several roles, with their tabs and all that those did.
 type Session struct {
 	browser *Browser
-	context engine.Context
-	log     *traffic.Log
-	options SessionOptions
-	masks   []string
-	timeout time.Duration
+	// role is the one of roles that acts, and context is its context.
+	roles    map[string]*role
+	role     *role
+	context  engine.Context
+	settings engine.Settings
+	log      *traffic.Log
+	options  SessionOptions
+	masks    []string
+	timeout  time.Duration
 	// life ends when the session is closed or its browser is lost.
 	life context.Context
 	end  context.CancelCauseFunc
@@ -60,6 +66,8 @@ type Session struct {
 func (b *Browser) NewSession(ctx context.Context, spec *schema.Spec, o SessionOptions) (*Session, error) {
 	o.Secrets = cmp.Or(o.Secrets, new(secret.Set))
 	s := &Session{browser: b, log: traffic.NewLog(spec.IgnoreRequests...), options: o, masks: spec.Mask, besides: map[engine.Tab]bool{}}
+	s.role = &role{}
+	s.roles = map[string]*role{o.Role: s.role}
 	s.life, s.end = context.WithCancelCause(b.life)
 	s.dialogs.leftToOthers, s.timeout = b.attached, time.Duration(spec.TimeoutMs)*time.Millisecond
 	if err := s.open(ctx, spec); err != nil {
@@ -83,15 +91,11 @@ func (s *Session) open(ctx context.Context, spec *schema.Spec) error {
 	if wanted {
 		s.browser.driver.Start()
 	}
-	opened, first, err := s.browser.engine.NewContext(ctx, settings, s.onEvent)
-	if s.context = opened; err != nil {
+	s.settings = settings
+	if err := s.openRole(ctx, s.role); err != nil {
 		return err
 	}
-	t := s.tabOf(first)
-	if t == nil {
-		return engine.ErrTabClosed
-	}
-	s.switchTo(t)
+	t := s.Tab()
 	if t.live = s.browser.attached; wanted {
 		// The time that the driver takes to start must not come out of the page's.
 		if err := s.browser.driver.Await(ctx); err != nil {
@@ -108,8 +112,6 @@ func (s *Session) open(ctx context.Context, spec *schema.Spec) error {
 // onEvent only records, since the engine waits for it.
 func (s *Session) onEvent(event engine.Event) {
 	switch e := event.(type) {
-	case engine.TabOpened:
-		s.adopt(e.Tab)
 	case engine.TabEnded:
 		s.release(e.Tab, e.Cause)
 	case engine.Navigated:
@@ -132,14 +134,14 @@ func (s *Session) onEvent(event engine.Event) {
 	s.log.Record(event)
 }
 
-func (s *Session) adopt(tab engine.Tab) {
+func (s *Session) adopt(tab engine.Tab, r *role) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.tabs) >= limits.Tabs {
 		go closeSoon(tab)
 		return
 	}
-	s.tabs = append(s.tabs, newTab(s, tab))
+	s.tabs = append(s.tabs, newTab(s, tab, r))
 	if address := tab.URL(); !engine.IsBlank(address) {
 		s.log.Note(tab, "navigation", address)
 	}
@@ -171,7 +173,7 @@ func (s *Session) tabOf(tab engine.Tab) *Tab {
 func (s *Session) tabsForSteps() []*Tab {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(s.tabs), func(t *Tab) bool { return s.besides[t.engine] || t.engine.URL() == "" })
+	return slices.DeleteFunc(slices.Clone(s.tabs), func(t *Tab) bool { return t.role != s.role || s.besides[t.engine] || t.engine.URL() == "" })
 }
 
 func (s *Session) isBeside(tab engine.Tab) bool {
@@ -238,14 +240,10 @@ func (s *Session) Diagnostics() schema.Diagnostics { return s.log.Diagnostics() 
 // Events returns the first of the session's navigations and of an agent's actions, and how many there were.
 func (s *Session) Events() (list []schema.Event, count int) { return s.log.Events() }
 
-// Close drops the context and all its state. A browser that cannot is ended.
+// Close drops the contexts of all roles, and all their state. A browser that cannot is ended.
 func (s *Session) Close() {
-	if s.end(engine.ErrTabClosed); s.context == nil {
-		return
-	}
-	ctx, cancel := context.WithTimeoutCause(s.browser.life, 5*time.Second, engine.ErrUnresponsive)
-	defer cancel()
-	if errors.Is(s.context.Close(ctx), engine.ErrUnresponsive) {
-		s.browser.end(errBrowserStuck)
+	s.end(engine.ErrTabClosed)
+	for _, r := range s.roles {
+		s.closeRole(r)
 	}
 }

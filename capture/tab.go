@@ -26,12 +26,17 @@ type Tab struct {
 	previous *Tab
 	// justOpened is true if the tab has a new address, at which no step has acted yet.
 	justOpened atomic.Bool
+	// role is whose tab it is, and documents how many it has shown.
+	role      *role
+	documents atomic.Int32
+	// muted is true while what the tab does is no part of the proof.
+	muted atomic.Bool
 }
 
-func newTab(s *Session, tab engine.Tab) *Tab {
+func newTab(s *Session, tab engine.Tab, r *role) *Tab {
 	life, end := context.WithCancelCause(s.life)
 	driver := s.browser.driver
-	return &Tab{session: s, engine: tab, end: end, page: &page.Tab{
+	return &Tab{session: s, engine: tab, role: r, end: end, page: &page.Tab{
 		Engine: tab, Playwright: driver.Tab(life, tab, page.PanelScript), Channel: driver.Channel, Life: life, Secrets: s.options.Secrets, Timeout: s.timeout,
 	}}
 }

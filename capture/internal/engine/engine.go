@@ -41,6 +41,7 @@ type Settings struct {
 
 // A Context is a set of tabs that share cookies and storage.
 type Context interface {
+	CookieJar
 	// OpenTab opens another blank tab.
 	OpenTab(ctx context.Context) (Tab, error)
 	// Cookies returns the cookies of every address. It needs no answer from any page.
@@ -55,6 +56,7 @@ type Cookie struct{ Name, Value string }
 // A Tab is one page of a context. Values of this type can be compared.
 type Tab interface {
 	History
+	StorageAccess
 	// URL is the address as last reported. It is empty until a new tab has its first document.
 	URL() string
 	// Navigate and Reload return once the new document has begun to arrive. An address that
