@@ -105,17 +105,3 @@ func judgeNoErrors(a schema.Assertion, o schema.Observation) finding {
 	}
 	return finding{actual: actual, failure: different, reason: actual, conclusive: true}
 }
-
-func judgeDownload(a schema.Assertion, o schema.Observation) finding {
-	f := finding{actual: "no download", failure: missing, reason: "the page downloaded nothing"}
-	for _, d := range o.Downloads {
-		actual := fmt.Sprintf("%s, %d bytes, SHA-256 %s", quote(d.Filename), d.Size, d.SHA256)
-		if d.Failure != "" {
-			actual = fmt.Sprintf("%s, which failed: %s", quote(d.Filename), d.Failure)
-		} else if (a.Filename == "" || a.Filename == d.Filename) && inRange(a.Size, d.Size) && (a.SHA256 == "" || strings.EqualFold(a.SHA256, d.SHA256)) {
-			return finding{holds: true, actual: actual}
-		}
-		f = finding{actual: actual, failure: different, reason: "the last download was " + actual}
-	}
-	return f
-}

@@ -100,6 +100,9 @@ func judgeStyle(a schema.Assertion, o schema.Observation) finding {
 }
 
 func judgeState(a schema.Assertion, o schema.Observation) finding {
+	if a.Is == "clickable" {
+		return judgeClickable(a, o)
+	}
 	f := judgeValues(a, o, hasState(a), func(schema.Match) string { return "is not " + a.Is })
 	switch f.actual {
 	case "true":
@@ -109,6 +112,30 @@ func judgeState(a schema.Assertion, o schema.Observation) finding {
 	case "mixed":
 		f.nothingToJudge = true // neither checked nor its opposite
 		f.reason = "it is in the mixed state"
+	}
+	return f
+}
+
+// judgeClickable needs a match that is seen, and that a click reaches. The label of one that it does not reach says why.
+func judgeClickable(a schema.Assertion, o schema.Observation) finding {
+	reached := hasState(a)
+	f := judgeValues(a, o, func(m schema.Match) bool { return m.Seen && reached(m) }, func(m schema.Match) string {
+		if !m.Seen {
+			return "is not clickable, since it is not seen: " + m.Why
+		}
+		return "is not clickable: " + m.Label
+	})
+	if f.nothingToJudge {
+		return f
+	} else if f.holds {
+		f.actual = "clickable"
+		return f
+	}
+	f.actual = "not clickable"
+	for _, m := range filter(filter(o.Matches, hasValue), reached) {
+		if a.Not && m.Doubt != "" {
+			f.cannotTell = "could not tell: " + m.Doubt
+		}
 	}
 	return f
 }

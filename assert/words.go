@@ -150,5 +150,8 @@ func downloadWords(a schema.Assertion) string {
 	if a.SHA256 != "" {
 		words += " with SHA-256 " + a.SHA256
 	}
+	if a.Content.IsSet() {
+		words += " whose text " + comparisonWords(a.Content)
+	}
 	return words
 }

@@ -36,6 +36,10 @@ func (s *Session) Do(ctx context.Context, step schema.Step) error {
 		return t.Open(ctx, t.Resolve(step.URL), timeout)
 	case "reload":
 		return t.load(ctx, timeout, t.engine.Reload)
+	case "back":
+		return t.traverse(ctx, -1, "there is no page to go back to", timeout)
+	case "forward":
+		return t.traverse(ctx, 1, "there is no page to go forward to", timeout)
 	case "switchTab":
 		return s.switchTab(ctx, step, timeout)
 	}
@@ -44,6 +48,18 @@ func (s *Session) Do(ctx context.Context, step schema.Step) error {
 		return nil // the step closed its own window
 	}
 	return t.diagnose(err)
+}
+
+// traverse moves through the tab's history, and fails the step with ifNone at its end.
+func (t *Tab) traverse(ctx context.Context, delta int, ifNone string, timeout time.Duration) error {
+	err := t.load(ctx, timeout, func(ctx context.Context) error { return t.engine.Traverse(ctx, delta) })
+	switch {
+	case errors.Is(err, engine.ErrNoHistory):
+		return &StepError{ifNone}
+	case errors.Is(err, engine.NetworkError("net::ERR_CACHE_MISS")):
+		return &StepError{"that page was the answer to a form, and the browser will not show it without sending the form again"}
+	}
+	return err
 }
 
 func (t *Tab) act(ctx context.Context, step schema.Step, timeout time.Duration) (err error) {
@@ -56,7 +72,7 @@ func (t *Tab) act(ctx context.Context, step schema.Step, timeout time.Duration) 
 	} else if err := t.session.browser.driver.Await(starting); err != nil {
 		return err
 	}
-	ctx, cancel = t.page.Bound(ctx, timeout+scriptWait+page.Grace)
+	ctx, cancel = t.page.Bound(ctx, timeout+act.TypingTime(step)+scriptWait+page.Grace)
 	defer cancel()
 	deadline := time.Now().Add(timeout)
 	// The target may be on a page that has yet to come, so the scripts are waited for after it.
@@ -71,6 +87,10 @@ func (t *Tab) act(ctx context.Context, step schema.Step, timeout time.Duration) 
 		err = t.learnTyped(ctx, step, deadline)
 	}
 	if err == nil {
+		err = t.page.Playwright.Do(ctx, step, deadline)
+	}
+	// A list has not ended while the page is still fetching more of it.
+	for act.IsEndOfList(err) && time.Now().Before(deadline) && t.Busy(time.Now()) {
 		err = t.page.Playwright.Do(ctx, step, deadline)
 	}
 	return t.explain(ctx, step, err)

@@ -167,6 +167,8 @@ func milliseconds(d time.Duration) *float64 { return new(float64(max(d.Milliseco
 type Refusal struct {
 	// TimedOut is true if Playwright waited in vain.
 	TimedOut bool
+	// endOfList is true if a scroll found no more to scroll through.
+	endOfList bool
 	// log is the whole message. Its later lines repeat what was typed, so they are never shown.
 	log string
 }

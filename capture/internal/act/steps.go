@@ -21,6 +21,8 @@ type action struct {
 	scrollScript string
 	// trial is true if a click is only to wait until it could be done.
 	trial bool
+	// touch taps a point of the window.
+	touch func(schema.Point) error
 }
 
 func (t *Tab) newAction(page playwright.Page, step schema.Step, deadline time.Time) action {
@@ -34,7 +36,10 @@ func (a action) timeout() *float64 { return timeLeft(a.Step, a.deadline) }
 var actions = map[string]func(action) error{
 	"click":    func(a action) error { return a.click(1) },
 	"dblclick": func(a action) error { return a.click(2) }, // playwright-go's own Dblclick refuses any options
-	"hover":    func(a action) error { return a.target.Hover(playwright.LocatorHoverOptions{Timeout: a.timeout()}) },
+	"hover":    action.hover,
+	"tap":      action.tap,
+	"drag":     action.drag,
+	"type":     action.typeKeys,
 	"check":    func(a action) error { return a.setChecked(true) },
 	"uncheck":  func(a action) error { return a.setChecked(false) },
 	"fill":     action.fill,
@@ -52,7 +57,9 @@ func (t *Tab) Do(ctx context.Context, step schema.Step, deadline time.Time) erro
 		return fmt.Errorf("unknown action %q", step.Action)
 	}
 	return t.do(ctx, func(page playwright.Page) error {
-		return perform(t.newAction(page, step, deadline))
+		a := t.newAction(page, step, deadline)
+		a.touch = func(at schema.Point) error { return t.touch(ctx, at) }
+		return perform(a)
 	})
 }
 
@@ -78,14 +85,16 @@ func (t *Tab) Rehearse(ctx context.Context, step schema.Step, deadline time.Time
 		return nil
 	}
 	return t.do(ctx, func(page playwright.Page) error {
-		a := t.newAction(page, schema.Step{Target: step.Target, TimeoutMs: step.TimeoutMs}, deadline)
-		a.trial = true
+		a := t.newAction(page, schema.Step{Target: step.Target, Position: step.Position, TimeoutMs: step.TimeoutMs}, deadline)
+		if a.trial = true; step.Action == "tap" { // a trial click would move the mouse there
+			return a.tap()
+		}
 		return a.click(1)
 	})
 }
 
 func (a action) click(times int) error {
-	options := playwright.LocatorClickOptions{Timeout: a.timeout(), ClickCount: &times, Trial: &a.trial}
+	options := playwright.LocatorClickOptions{Timeout: a.timeout(), ClickCount: &times, Trial: &a.trial, Position: a.position()}
 	if a.Button != "" {
 		options.Button = new(playwright.MouseButton(a.Button))
 	}
@@ -100,6 +109,13 @@ func (a action) click(times int) error {
 	}
 	return a.target.Click(options)
 }
+
+func (a action) hover() error {
+	return a.target.Hover(playwright.LocatorHoverOptions{Timeout: a.timeout(), Position: a.position()})
+}
+
+// position is nil for the target's middle.
+func (a action) position() *playwright.Position { return (*playwright.Position)(a.Position) }
 
 func (a action) press() error {
 	if !a.IsSet() {
@@ -132,14 +148,6 @@ func (a action) upload() error {
 	return chooser.SetFiles(a.Files)
 }
 
-func (a action) scroll() error {
-	if a.To == "" {
-		return a.target.ScrollIntoViewIfNeeded(playwright.LocatorScrollIntoViewIfNeededOptions{Timeout: a.timeout()})
-	}
-	_, err := a.target.Evaluate(calling(a.scrollScript, "scrollToEnd"), a.To == "bottom", playwright.LocatorEvaluateOptions{Timeout: a.timeout()})
-	return err
-}
-
 func (a action) waitFor() error {
 	return a.target.First().WaitFor(playwright.LocatorWaitForOptions{State: new(playwright.WaitForSelectorState(a.State)), Timeout: a.timeout()})
 }
@@ -148,7 +156,9 @@ const takesPassword = `(el, focused) => {
 	while (focused && (el.shadowRoot ?? el.ownerDocument).activeElement && (el.shadowRoot ?? el.ownerDocument).activeElement !== el) {
 		el = (el.shadowRoot ?? el.ownerDocument).activeElement;
 	}
+	if (focused && el.contentWindow) return null; // the focus is somewhere in a frame
 	el = el.control ?? el;
+	if (!focused && (el.shadowRoot ?? el).querySelector("input[type=password]")) return null;
 	return el.type === "password" || /password|one-time-code/.test(el.autocomplete ?? "") || getComputedStyle(el).webkitTextSecurity !== "none";
 }`
 

@@ -53,7 +53,9 @@ func (l *Look) observeElements(ctx context.Context, q *query) error {
 	for i := 0; err == nil && i < len(found); i++ {
 		p := found[i]
 		match := schema.Match{Value: p.Value, Label: p.Label, Lacks: p.Lacks, Off: p.Off, Secret: p.Secret}
-		if p.Custom {
+		if q.Is == "clickable" {
+			err = l.readClickable(ctx, p, &match)
+		} else if p.Custom {
 			err = readInternals(ctx, p, q.Is, &match)
 		}
 		q.Candidates = append(q.Candidates, seen.NewCandidate(match, p))

@@ -28,15 +28,6 @@ func (l *Look) observeErrors(_ context.Context, q *query) error {
 	return nil
 }
 
-func (l *Look) observeDownloads(_ context.Context, q *query) error {
-	var unfinished bool
-	if q.o.Downloads, unfinished = l.tab.Log.Downloads(); unfinished {
-		q.o.Incomplete = "a download has not finished"
-	}
-	l.noteLateArrival(q, "downloads")
-	return nil
-}
-
 // observeRequests records the latest requests that decide the assertion, and a few others to that address.
 func (l *Look) observeRequests(_ context.Context, q *query) error {
 	all, dropped := l.tab.Log.Requests(l.tab.Counts)

@@ -8,13 +8,21 @@ import (
 	"slices"
 
 	"browserproof/capture/internal/engine"
+	"browserproof/internal/leaf/filetext"
 	"browserproof/internal/leaf/limits"
 	"browserproof/schema"
 )
 
 type downloads struct {
 	begun    int
-	finished []schema.Download
+	finished []Download
+}
+
+// A Download is one that has ended.
+type Download struct {
+	schema.Download
+	// File is nil if the download failed.
+	File *filetext.File
 }
 
 func (l *Log) download(e engine.DownloadBegan) {
@@ -23,7 +31,7 @@ func (l *Log) download(e engine.DownloadBegan) {
 		return
 	}
 	go func() {
-		record := schema.Download{Filename: e.Filename}
+		record := Download{Download: schema.Download{Filename: e.Filename}}
 		if err := measure(e, &record); err != nil {
 			record.Failure = err.Error()
 		}
@@ -34,7 +42,7 @@ func (l *Log) download(e engine.DownloadBegan) {
 }
 
 // measure waits for a download to end, and fills in its size and digest.
-func measure(e engine.DownloadBegan, record *schema.Download) error {
+func measure(e engine.DownloadBegan, record *Download) error {
 	path, err := e.Wait()
 	if err != nil {
 		return err
@@ -44,6 +52,7 @@ func measure(e engine.DownloadBegan, record *schema.Download) error {
 		return err
 	}
 	defer func() { _ = file.Close() }()
+	record.File = filetext.New(path)
 	digest := sha256.New()
 	size, err := io.Copy(digest, file)
 	record.Size, record.SHA256 = int(size), hex.EncodeToString(digest.Sum(nil))
@@ -51,7 +60,7 @@ func measure(e engine.DownloadBegan, record *schema.Download) error {
 }
 
 // Downloads returns the downloads that have ended, and whether any other has begun.
-func (l *Log) Downloads() (finished []schema.Download, unfinished bool) {
+func (l *Log) Downloads() (finished []Download, unfinished bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return slices.Clone(l.downloads.finished), l.downloads.begun > len(l.downloads.finished)

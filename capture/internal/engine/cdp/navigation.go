@@ -16,6 +16,8 @@ import (
 type loading struct {
 	// commits counts the documents that the tab has had, and failures the requests for one that failed.
 	commits, failures int
+	// moves counts the new addresses of all its frames, with a new document or without.
+	moves int
 	// request is the id of the latest request for a document, and failure the latest failure's code.
 	request, failure string
 	// status is that of the answer to the latest request.
@@ -78,6 +80,55 @@ func (t *tab) Reload(ctx context.Context) error {
 	return cmp.Or(err, failure)
 }
 
+func (t *tab) Traverse(ctx context.Context, delta int) error {
+	var history struct {
+		CurrentIndex int
+		Entries      []struct {
+			ID  int
+			URL string
+		}
+	}
+	// The browser refuses to tell while one document takes over from another.
+	for t.session.Call(ctx, "Page.getNavigationHistory", nil, &history) != nil {
+		if err := cmp.Or(context.Cause(ctx), t.await(ctx, func() bool { return true })); err != nil {
+			return err
+		}
+		time.Sleep(20 * time.Millisecond)
+	}
+	// The blank page with which every tab starts is none that a person has been to.
+	to := history.CurrentIndex + delta
+	if to < 0 || to >= len(history.Entries) || to == 0 && engine.IsBlank(history.Entries[0].URL) {
+		return engine.ErrNoHistory
+	}
+	before := t.loadingNow()
+	if err := t.session.Call(ctx, "Page.navigateToHistoryEntry", devtools.Params{"entryId": history.Entries[to].ID}, nil); err != nil {
+		return err
+	}
+	var failure error
+	err := t.await(ctx, func() bool {
+		now := t.loading
+		if now.failures > before.failures {
+			failure = engine.NetworkError(now.failure)
+		}
+		// An entry of the same document, or of a frame, needs no request of the tab's own.
+		return failure != nil || now.commits > before.commits || now.moves > before.moves && now.request == before.request
+	})
+	if err = cmp.Or(err, failure); err == nil {
+		t.noteIfParsed(ctx)
+	}
+	return err
+}
+
+// noteIfParsed is for a document from the back/forward cache, which does not fire DOMContentLoaded again.
+func (t *tab) noteIfParsed(ctx context.Context) {
+	asked := t.loadingNow()
+	var state evaluation
+	err := t.session.Call(ctx, "Runtime.evaluate", devtools.Params{"expression": "document.readyState"}, &state)
+	if err == nil && state.Result.Value == "complete" {
+		t.update(func() { t.loading.parsed = t.loading.parsed || t.loading.commits == asked.commits })
+	}
+}
+
 func (t *tab) AwaitParsed(ctx context.Context) error {
 	return t.await(ctx, func() bool { return t.loading.parsed })
 }
@@ -96,6 +147,7 @@ func (t *tab) loadingNow() loading {
 func (t *tab) navigated(frameID, address string, newDocument bool) {
 	t.update(func() {
 		t.frameURLs[frameID] = address
+		t.loading.moves++
 		if frameID == t.id && newDocument {
 			t.loading.commits, t.loading.parsed, t.loading.request = t.loading.commits+1, false, ""
 			t.frameURLs, t.realms = map[string]string{t.id: address}, map[string]*realm{}

@@ -168,7 +168,7 @@ function canonicalColour(text) {
 /** @param {Element} el @param {Question} question @returns {Held} */
 function heldBy(el, { type, is = "", attribute = "", property = "", equals }) {
   if (type === "value") return valueOf(el);
-  if (type === "state") return stateOf(el, is);
+  if (type === "state") return is === "clickable" ? stateOf(pressedWith(el), "enabled") : stateOf(el, is);
   if (type === "style") return styleOf(el, property, equals);
   if (type !== "attribute") return {};
   return { value: el.getAttribute(attribute) ?? undefined, secret: attribute === "value" && holdsPassword(el) };

@@ -1,0 +1,15 @@
+package cdp
+
+import (
+	"context"
+
+	"browserproof/capture/internal/engine/cdp/devtools"
+)
+
+// Tap sends both events at once, since a slow page would make a long press of them otherwise.
+func (t *tab) Tap(ctx context.Context, x, y float64) error {
+	touch := func(kind string, points ...devtools.Params) devtools.Call {
+		return devtools.Call{Method: "Input.dispatchTouchEvent", Params: devtools.Params{"type": kind, "touchPoints": append([]devtools.Params{}, points...)}}
+	}
+	return t.session.Batch(ctx, touch("touchStart", devtools.Params{"x": x, "y": y}), touch("touchEnd"))
+}
