@@ -266,3 +266,6 @@ func (r *role) noticeSignOut(ctx context.Context) {
 		}
 	}
 }
+
+// HasBeenElsewhere reports whether the current role has been to more than one origin, so that [Session.PageState] may not be all.
+func (s *Session) HasBeenElsewhere() bool { return len(s.originsOf(s.role)) > 1 }

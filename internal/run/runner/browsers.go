@@ -8,6 +8,7 @@ import (
 )
 
 // Browsers provides the browser for one run or many. It starts on first use, and again if it is lost.
+// The runs also share its sign-ins.
 type Browsers struct {
 	// Start starts or reaches a browser.
 	Start func(context.Context) (*capture.Browser, error)
@@ -16,6 +17,7 @@ type Browsers struct {
 
 	mu      sync.Mutex
 	current *capture.Browser
+	signIns signIns
 }
 
 func (b *Browsers) get(ctx context.Context) (browser *capture.Browser, err error) {

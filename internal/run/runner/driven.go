@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -27,14 +28,15 @@ type Driven struct {
 	refused []schema.Event
 }
 
-// Drive opens a spec's url in a fresh context, and does nothing else of the spec. The caller must close it.
+// Drive opens a spec's url in a fresh context and in its session, and does nothing else of the spec. The caller must close it.
 func Drive(ctx context.Context, spec *schema.Spec, browsers *Browsers, o Options, secrets []string) (*Driven, error) {
 	o.Mode = driven
+	browsers.ForgetFailedSignIns() // the agent may have mended the site since
 	d := &Driven{base: newRun(spec, o), browsers: browsers}
 	d.base.secrets.Add(secrets...)
 	err := d.base.open(ctx, browsers)
 	if err == nil {
-		err = d.base.session.Tab().Open(ctx, spec.URL, d.base.timeout())
+		err = d.base.openFirstPage(ctx)
 	}
 	if err != nil {
 		d.Close()
@@ -45,6 +47,11 @@ func Drive(ctx context.Context, spec *schema.Spec, browsers *Browsers, o Options
 
 // Close drops the context and all its state.
 func (d *Driven) Close() { d.browsers.release(d.base.session) }
+
+// AddSessions makes more of the project's sessions known, for a switchSession step.
+func (d *Driven) AddSessions(sessions map[string]*schema.Spec) {
+	maps.Copy(d.base.roles.specs, sessions)
+}
 
 // Redact takes the secrets that the session knows out of a text.
 func (d *Driven) Redact(text string) string { return d.base.secrets.RedactExcerpt(text) }
@@ -60,6 +67,8 @@ func (d *Driven) derive(spec *schema.Spec) *run {
 	r := newRun(spec, base.Options)
 	base.secrets.Add(r.secrets.Values()...)
 	r.secrets, r.started, r.browser, r.session, r.acted = base.secrets, base.started, base.browser, base.session, base.acted
+	d.AddSessions(spec.Sessions)
+	r.roles = base.roles
 	r.report.StartedAt, r.report.Browser = base.report.StartedAt, base.report.Browser
 	return r
 }
@@ -76,6 +85,7 @@ func (d *Driven) Act(ctx context.Context, step schema.Step, secrets []string) (r
 	}
 	base := d.base
 	base.secrets.Add(secrets...)
+	d.browsers.ForgetFailedSignIns()
 	r := d.scratchRun([]schema.Step{step}, nil, 0)
 	r.film, r.stepsBefore = base.film, len(d.done)
 	err = r.doSteps(ctx, r.spec.Steps, 0)

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"browserproof/schema"
@@ -38,8 +40,11 @@ func (d *Driven) Prove(ctx context.Context, replay, fromFile *schema.Spec, out s
 	} else {
 		r.leaveOutSteps(0, "The agent did the task, so the spec's setup and steps were left out.")
 		r.report.URL = cmp.Or(r.report.URL, base.spec.URL)
-		if a, b := claim, base.spec; a.Viewport != b.Viewport || a.ColorScheme != b.ColorScheme || a.Locale != b.Locale || a.Timezone != b.Timezone || !slices.Equal(a.IgnoreRequests, b.IgnoreRequests) {
-			r.note("The spec's viewport, colour scheme, locale, time zone or ignoreRequests was left out: the page is as the agent opened it.")
+		if a, b := claim, base.spec; a.Viewport != b.Viewport || a.ColorScheme != b.ColorScheme || a.Locale != b.Locale || a.Timezone != b.Timezone || !reflect.DeepEqual(a.Emulation, b.Emulation) || !slices.Equal(a.IgnoreRequests, b.IgnoreRequests) {
+			r.note("The spec's viewport, device, clock, permissions, position, colour scheme, locale, time zone or ignoreRequests was left out: the page is as the agent opened it.")
+		}
+		if claim.Session != "" && claim.Session != base.roles.first {
+			r.note(fmt.Sprintf("The session %q was left out: the page is as the agent opened it.", claim.Session))
 		}
 		for _, step := range d.done {
 			r.events = append(r.events, schema.Event{AtMs: step.AtMs, Kind: "action", Text: step.Summary})

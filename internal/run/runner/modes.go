@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"browserproof/internal/run/judge"
@@ -22,7 +23,6 @@ type Mode struct {
 }
 
 var (
-	launched = &Mode{reached: "launched", prepare: openAndSetUp, act: doSpecSteps}
 	// Remote is the mode for a Playwright server's browser.
 	Remote = &Mode{reached: "remote", prepare: openAndSetUp, act: doSpecSteps}
 	// Attached is the mode for someone else's tab, which is judged where it stands.
@@ -31,14 +31,16 @@ var (
 	driven = &Mode{reached: "driven", rehearses: true}
 )
 
+// launched returns the mode for a browser of our own.
+func launched() *Mode { return &Mode{reached: "launched", prepare: openAndSetUp, act: doSpecSteps} }
+
 // LentTo returns the mode in which an agent does the task, in a browser that was launched to be lent.
 func LentTo(agent *Agent) *Mode {
 	return &Mode{reached: "lent", prepare: openAndSetUp, act: agent.doTask}
 }
 
 func openAndSetUp(ctx context.Context, r *run) error {
-	r.Progress("opening " + r.spec.URL)
-	if err := r.session.Tab().Open(ctx, r.spec.URL, r.timeout()); err != nil {
+	if err := r.openFirstPage(ctx); err != nil {
 		return err
 	}
 	defer r.session.SetupEnds()
@@ -60,6 +62,9 @@ func doSpecSteps(ctx context.Context, r *run) (err error) {
 func takeLiveTab(_ context.Context, r *run) error {
 	r.report.URL = cmp.Or(r.report.URL, r.session.Tab().URL())
 	r.leaveOutSteps(0, "The spec's setup and steps were left out.")
+	if r.spec.Session != "" {
+		r.note(fmt.Sprintf("The session %q was left out: the tab is signed in as its owner left it.", r.spec.Session))
+	}
 	r.note("This is someone else's tab, judged where it stood, with nothing opened or emulated. Requests and errors before attaching were not observed.")
 	return nil
 }

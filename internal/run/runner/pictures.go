@@ -44,10 +44,12 @@ func (r *run) completePictures(ctx context.Context) {
 	if r.session == nil {
 		return
 	}
-	if r.report.ScreenshotPath == "" {
-		r.pictureEarlyEnd(ctx)
+	if !r.showFailedSignIn() {
+		if r.report.ScreenshotPath == "" {
+			r.pictureEarlyEnd(ctx)
+		}
+		r.report.Diagnostics = r.session.Diagnostics()
 	}
-	r.report.Diagnostics = r.session.Diagnostics()
 	r.addTimeline()
 }
 

@@ -39,8 +39,13 @@ type Options struct {
 	Commit, CIRun, Nonce string
 	// ServerOutput, if set, returns the last output of the project's server.
 	ServerOutput func() string
+	// ServerFailure, if set, returns an error once the project's server has ended by itself.
+	ServerFailure func() error
 	// Progress, if set, is told what the run is doing.
 	Progress func(string)
+
+	// runID is the value of ${run:id}, which runs that derive from this one share.
+	runID string
 }
 
 // Baselines says which baselines a run may write.
@@ -63,6 +68,9 @@ type Outcome struct {
 	// BrowserLost is true if the verdict is "error" because the whole browser went, and
 	// PageFault if it is because of the site or its tabs, which whoever works on the site can mend.
 	BrowserLost, PageFault bool
+	// FailedSession names the session whose sign-in failed, if that is why the verdict is "error".
+	// Report.Error is then the same for all its specs, and no retry would change it.
+	FailedSession string
 }
 
 // A run is one proof in the making.
@@ -75,6 +83,7 @@ type run struct {
 
 	browser *capture.Browser
 	session *capture.Session
+	roles   *roles
 	// acted is true once someone has done something to the page.
 	acted bool
 	// standing is what the latest step found in the page, of the things that must not be seen after it.
@@ -141,7 +150,7 @@ func (r *run) prove(ctx context.Context, browsers *Browsers) Outcome {
 }
 
 func newRun(spec *schema.Spec, o Options) *run {
-	o.Mode = cmp.Or(o.Mode, launched)
+	o.Mode = cmp.Or(o.Mode, launched())
 	r := &run{Options: o, spec: spec, secrets: new(secret.Set), typedSecret: map[int]bool{}}
 	r.secrets.Add(slices.Collect(maps.Values(spec.Secrets))...)
 	r.secrets.AddAddress(spec.URL)
@@ -162,6 +171,7 @@ func newRun(spec *schema.Spec, o Options) *run {
 		r.report.Browser.Viewport, r.report.Browser.Emulation = spec.Viewport, spec.Emulation.OrNil()
 	}
 	r.beginData()
+	r.roles = newRoles(r.spec)
 	r.startClock(time.Now())
 	return r
 }
@@ -183,12 +193,12 @@ func (r *run) judge() judge.Judge {
 func (r *run) open(ctx context.Context, browsers *Browsers) (err error) {
 	if r.session == nil || browsers != nil && r.browser.Err() != nil {
 		r.Progress("starting the browser")
-		r.session = nil
+		r.session, r.roles.browsers = nil, browsers
 		if r.browser, err = browsers.get(ctx); err != nil {
 			return err
 		}
 		r.report.Browser.Version = r.browser.Version()
-		options := capture.SessionOptions{StorageState: r.StorageState, Axe: r.Axe, Secrets: r.secrets, Rehearse: r.Mode.rehearses}
+		options := capture.SessionOptions{Role: r.roles.first, StorageState: r.StorageState, Axe: r.Axe, Secrets: r.secrets, Rehearse: r.Mode.rehearses}
 		if r.session, err = r.browser.NewSession(ctx, r.spec, options); err != nil {
 			return err
 		}

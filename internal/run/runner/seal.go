@@ -29,6 +29,7 @@ func (r *run) conclude() {
 	}
 	report.FinishedAt = time.Now().UTC().Truncate(time.Millisecond)
 	assert.Conclude(r.spec, report)
+	r.addServerOutput()
 	r.redactor().Redact()
 	for i := range r.pictures {
 		r.pictures[i].Caption = r.secrets.Redact(r.pictures[i].Caption)
@@ -63,7 +64,8 @@ func (r *run) seal(ctx context.Context, folder *proof.Folder) Outcome {
 	}
 	outcome.ReportSHA256, outcome.BundleSHA256 = folder.Digests()
 	outcome.BrowserLost = r.report.Error != "" && r.browser != nil && r.browser.Err() != nil
-	outcome.PageFault = capture.IsPageFault(r.failure) && !outcome.BrowserLost
+	outcome.FailedSession, outcome.PageFault = r.failedSession()
+	outcome.PageFault = (outcome.PageFault || capture.IsPageFault(r.failure)) && !outcome.BrowserLost
 	return outcome
 }
 
