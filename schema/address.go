@@ -13,6 +13,10 @@ import (
 // startAddress works out the spec's url.
 func (l *loader) startAddress(root *read.Node) string {
 	n := root.Get("url")
+	// A spec outranks its project, so the project's base address only completes a path.
+	if p := l.options.Project; p != nil && l.options.BaseURL == "" && (p.baseIsGiven || address.IsPath(strings.TrimSpace(root.TextOf("url")))) {
+		l.options.BaseURL = p.BaseURL
+	}
 	base, hasBase := address.ParseWeb(l.options.BaseURL)
 	if l.options.BaseURL != "" && l.report == nil && (!hasBase || strings.ContainsAny(base.Rest, "?#")) {
 		l.List = append(l.List, Problem{Cause: "the base address needs a scheme (http:// or https://) and a host, and takes no query or fragment", Hint: "write it as in --base-url http://localhost:3000"})
@@ -38,7 +42,7 @@ func (l *loader) startAddress(root *read.Node) string {
 	case l.report != nil && !isWeb:
 		return l.recordedAddress(text)
 	case address.IsPath(text):
-		l.Fail(n, "the url "+read.Quote(n.Text)+" is a path, and there is no base address", "pass --base-url, or write ./ before the name of a file beside the spec")
+		l.Fail(n, "the url "+read.Quote(n.Text)+" is a path, and there is no base address", "pass --base-url, set baseUrl in the project file, or write ./ before the name of a file beside the spec")
 	}
 	return l.resolveAddress(n)
 }

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"browserproof/internal/leaf/limits"
+	"browserproof/schema/internal/compose"
 	"browserproof/schema/internal/pattern"
 	"browserproof/schema/internal/read"
 	"browserproof/schema/internal/scenario"
@@ -44,6 +44,9 @@ type LoadOptions struct {
 	// Project, if set, gives the spec its defaults, its sessions and its access, and
 	// its base address unless BaseURL has one.
 	Project *Project
+
+	// onRead, if set, is told of each flow that is looked for.
+	onRead func(path string)
 }
 
 // A Problem is one fault in a spec: its File, its Line, its Cause and a Hint.
@@ -82,35 +85,25 @@ func (e *SpecError) Error() string {
 type Scenario = scenario.Scenario
 
 // Load reads the spec in a file: YAML if the name ends in .yaml or .yml, and
-// JSON otherwise. It may be an AgileFlow browser-qa scenario. Any error is a [*SpecError].
-func Load(path string, o LoadOptions) (*Spec, error) {
-	if o.Confine != "" {
-		if path = filepath.Clean(path); !isUnder(o.Confine, path) {
-			return nil, &SpecError{[]Problem{{File: path, Cause: "the spec is not a file under the working folder"}}}
-		}
-	}
-	data, err := readCapped(path)
-	if err != nil {
-		return nil, &SpecError{[]Problem{{File: path, Cause: "cannot read the spec: " + fileCause(err)}}}
-	}
-	return Parse(data, path, o)
-}
+// JSON otherwise. It may be an AgileFlow browser-qa scenario. A spec whose matrix has
+// several combinations is for [LoadAll]. Any error is a [*SpecError].
+func Load(path string, o LoadOptions) (*Spec, error) { return onlySpec(LoadAll(path, o)) }
 
 // Parse is [Load] for a file's content. With file "", the content is JSON and
 // its relative paths start from the working folder.
 func Parse(data []byte, file string, o LoadOptions) (*Spec, error) {
-	dir, err := filepath.Abs(filepath.Dir(file))
+	return onlySpec(ParseAll(data, file, o))
+}
+
+func onlySpec(specs []*Spec, err error) (*Spec, error) {
 	if err != nil {
-		return nil, &SpecError{[]Problem{{File: file, Cause: "cannot find the spec's folder: " + fileCause(err)}}}
+		return nil, err
 	}
-	if o.Env == nil {
-		o.Env = os.LookupEnv
+	if len(specs) > 1 {
+		return nil, &SpecError{[]Problem{{File: specs[0].File, Cause: fmt.Sprintf("the spec's matrix has %d combinations, and only one can be proved here", len(specs)),
+			Hint: `prove them all with browserproof run, or leave one value in each list of "matrix"`}}}
 	}
-	l := &loader{options: o, spec: &Spec{File: file, Dir: dir}, digests: map[string]string{}}
-	if o.Portable {
-		l.report, l.spec.Dir = &Report{}, ""
-	}
-	return l.load(data)
+	return specs[0], nil
 }
 
 func readCapped(path string) ([]byte, error) {
@@ -122,6 +115,20 @@ func readCapped(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, limits.SpecBytes+1))
 }
 
+// readPart reads a file that a spec or a project names.
+func (o LoadOptions) readPart(path string) (data []byte, err error) {
+	// A pipe would be waited on for ever.
+	if info, statErr := os.Stat(path); statErr == nil && !info.Mode().IsRegular() {
+		err = errors.New("it is not a plain file")
+	} else if data, err = readCapped(path); err != nil {
+		data, err = nil, errors.New(fileCause(err))
+	}
+	if o.onRead != nil {
+		o.onRead(path)
+	}
+	return data, err
+}
+
 // A loader turns one text into a spec, and gathers its problems on the way.
 type loader struct {
 	*read.Problems
@@ -130,6 +137,8 @@ type loader struct {
 	// report is set when the spec is read back from evidence, and is empty for a
 	// portable spec. In both cases no file and no secret is read.
 	report *Report
+	// givenBaseURL is the base address of the options, before the project's stands in for it.
+	givenBaseURL string
 	// replacedOrigin is the origin that the base address takes the place of.
 	replacedOrigin string
 	patterns       pattern.Checker
@@ -137,20 +146,65 @@ type loader struct {
 	digests map[string]string
 }
 
-func (l *loader) load(data []byte) (*Spec, error) {
-	l.Problems = &read.Problems{SecretsWithheld: l.report != nil}
-	if root, problem := l.parse(data); problem != nil {
-		l.List = append(l.List, *problem)
-	} else if root != nil {
-		vars := variables.Expander{Problems: l.Problems, Lookup: l.options.Env}
-		specSchema().Check(root, l.Problems, vars.Expand)
-		l.spec.Inputs.Env, l.spec.Secrets = vars.Env, vars.Secrets
-		l.build(root)
+// newLoader returns a loader for a file whose relative paths start from dir.
+func newLoader(file, dir string, o LoadOptions) *loader {
+	if o.Env == nil {
+		o.Env = os.LookupEnv
 	}
-	if len(l.List) > 0 {
-		return nil, &SpecError{l.Sorted(l.spec.File)}
+	l := &loader{Problems: &read.Problems{File: file, SecretsWithheld: o.Portable}, options: o, givenBaseURL: o.BaseURL, spec: &Spec{File: file, Dir: dir}, digests: map[string]string{}}
+	if o.Portable {
+		l.report, l.spec.Dir = &Report{}, ""
+	}
+	return l
+}
+
+// load reads a claim that is already resolved, as the one in evidence is. It opens no flow.
+func (l *loader) load(data []byte) (*Spec, error) {
+	l.Problems = &read.Problems{File: l.spec.File, SecretsWithheld: l.report != nil}
+	if root := l.parse(data); root != nil {
+		if n := compose.Unresolved(root); n != nil {
+			l.Fail(n, "a recorded claim cannot have a matrix or use a flow", "")
+		} else {
+			l.fill(root, specSchema())
+		}
+	}
+	if err := l.refusal(); err != nil {
+		return nil, err
 	}
 	return l.spec, nil
+}
+
+// refusal returns the problems so far as an error, or nil.
+func (l *loader) refusal() error {
+	if len(l.List) == 0 {
+		return nil
+	}
+	return &SpecError{l.Sorted()}
+}
+
+// fill checks a resolved tree, fills in its variables and builds the spec from it.
+func (l *loader) fill(root *read.Node, rules *validate.Schema) {
+	if root.Get("skip") != nil {
+		l.forgiveUnset(root)
+	}
+	vars := variables.Expander{Problems: l.Problems, Lookup: l.options.Env}
+	rules.Check(root, l.Problems, vars.Expand)
+	l.spec.Inputs.Env, l.spec.Secrets = vars.Env, vars.Secrets
+	l.build(root)
+}
+
+// forgiveUnset silences the problems of each text that has a variable with no value.
+func (l *loader) forgiveUnset(root *read.Node) {
+	root.Walk(func(n *read.Node) {
+		for _, v := range compose.Variables(n.Text) {
+			if !v.ReadsEnvironment() {
+				continue
+			}
+			if value, _ := l.options.Env(v.Name); value == "" {
+				n.Silenced = true
+			}
+		}
+	})
 }
 
 // checkCounts holds a spec to the caps on steps and assertions.
@@ -159,8 +213,12 @@ func checkCounts(root *read.Node) *Problem {
 	if len(steps) > limits.Steps {
 		return &Problem{Line: steps[limits.Steps].Line, Cause: fmt.Sprintf("the spec has more than %d steps", limits.Steps), Hint: read.SplitHint}
 	}
+	teardown := root.Get("teardown").Items()
+	if len(teardown) > limits.Steps {
+		return &Problem{Line: teardown[limits.Steps].Line, Cause: fmt.Sprintf("the teardown has more than %d steps", limits.Steps), Hint: read.SplitHint}
+	}
 	count := 0
-	for _, owner := range append(steps, root) {
+	for _, owner := range append(slices.Concat(steps, teardown), root) {
 		if count += len(owner.Get("assertions").Items()); count > limits.Assertions {
 			return &Problem{Line: owner.Get("assertions").Line, Cause: fmt.Sprintf("the spec has more than %d assertions", limits.Assertions), Hint: read.SplitHint}
 		}
@@ -168,9 +226,18 @@ func checkCounts(root *read.Node) *Problem {
 	return nil
 }
 
-// parse returns the tree of a spec, or of a scenario translated into one. The tree
-// is nil if a scenario has problems, which are then recorded.
-func (l *loader) parse(data []byte) (*read.Node, *Problem) {
+// parse returns the tree of a spec, or of a scenario translated into one. If it
+// has problems, they are recorded and the tree is nil.
+func (l *loader) parse(data []byte) *read.Node {
+	root, problem := l.readTree(data)
+	if problem != nil {
+		l.List = append(l.List, *problem)
+		return nil
+	}
+	return root
+}
+
+func (l *loader) readTree(data []byte) (*read.Node, *Problem) {
 	// A report's copy of a spec is indented and escaped, so it may be larger than the file was.
 	if len(data) > limits.SpecBytes && (l.report == nil || l.spec.File != "") {
 		return nil, &Problem{Cause: fmt.Sprintf("the spec is larger than %d bytes", limits.SpecBytes), Hint: read.SplitHint}
@@ -182,7 +249,7 @@ func (l *loader) parse(data []byte) (*read.Node, *Problem) {
 	if problem != nil || !scenario.Is(root) {
 		return root, problem
 	}
-	root, about := scenario.Translate(root, l.options.BaseURL != "", l.Problems)
+	root, about := scenario.Translate(root, l.options.BaseURL != "" || l.options.Project != nil && l.options.Project.BaseURL != "", l.Problems)
 	l.spec.Scenario = about
 	return root, checkCounts(root)
 }

@@ -17,6 +17,7 @@ type comparison struct {
 	differences    []string
 	wildcards      []wildcard
 	withholdsClaim bool
+	cautions       []schema.Warning
 }
 
 func compareClaims(recorded, wanted *schema.Spec) (*comparison, error) {
@@ -34,11 +35,33 @@ func plainData(spec *schema.Spec) (value any, err error) {
 	s := *spec
 	s.File, s.Written, s.Inputs, s.Secrets = "", nil, schema.Inputs{}, nil
 	s.Tags, s.Mask = sortedUnique(s.Tags), slices.Concat(s.Mask)
-	data, err := json.Marshal(s)
+	data, err := json.Marshal(struct {
+		schema.Spec
+		Setup, Steps, Teardown []plainStep
+	}{s, plainSteps(s.Setup), plainSteps(s.Steps), plainSteps(s.Teardown)})
 	if err == nil {
 		err = json.Unmarshal(data, &value)
 	}
 	return value, err
+}
+
+// A plainStep also shows where a drag ends, which a step's own JSON leaves out.
+type plainStep struct {
+	schema.Step
+	To any `json:"to,omitempty"`
+}
+
+func plainSteps(steps []schema.Step) (plain []plainStep) {
+	for _, step := range steps {
+		p := plainStep{Step: step}
+		if step.Drop != nil {
+			p.To = step.Drop
+		} else if step.To != "" {
+			p.To = step.To
+		}
+		plain = append(plain, p)
+	}
+	return plain
 }
 
 func (c *comparison) values(place string, recorded, wanted any) {

@@ -24,6 +24,9 @@ type Requirements struct {
 	// Those that are not set are taken from the proof.
 	BaseURL string
 	Env     func(name string) (string, bool)
+	// Project, if set, gives Spec its defaults. If it has an environment, the proof must be of that
+	// one and of its base address. If not, the environment is taken from the proof.
+	Project *schema.Project
 	// Origins are where the page may have ended, and wherever else it was judged.
 	Origins []string
 	Nonce   string
@@ -83,7 +86,7 @@ func (r Requirements) validate() error {
 // require notes each requirement as met, or as a problem.
 func (v *Verification) require(r Requirements, report *schema.Report) error {
 	if r.Spec != "" {
-		if err := v.requireSpec(r, report); err != nil {
+		if _, err := v.requireSpec(r, report); err != nil {
 			return err
 		}
 	}

@@ -63,48 +63,65 @@ func sortedUnique[T cmp.Ordered](list []T) []T {
 	return slices.Compact(slices.Sorted(slices.Values(list)))
 }
 
-// requireSpec checks that the recorded spec means the same as the required one. Its
-// messages quote only the proof, because the verifier's spec and variables may hold
-// secrets.
-func (v *Verification) requireSpec(r Requirements, report *schema.Report) error {
+// requireSpec checks that the recorded spec means the same as the required one, or as one
+// combination of its matrix, which it returns. Its messages quote only the proof, because
+// the verifier's spec and variables may hold secrets.
+func (v *Verification) requireSpec(r Requirements, report *schema.Report) (*schema.Spec, error) {
+	refuse := func(cause string) (*schema.Spec, error) {
+		v.fail("wrong-spec", "", "the proof is of another claim than "+r.Spec+": "+cause)
+		return nil, nil
+	}
+	if cause := r.otherEnvironment(report.Inputs.Environment); cause != "" {
+		return refuse(cause)
+	}
+	in := r.inputs(report)
+	candidates, err := r.load(in)
+	if len(in.lacking) > 0 {
+		return refuse("it records no value for " + strings.Join(sortedUnique(in.lacking), ", ") + ", and none is set here")
+	} else if err != nil {
+		return nil, err
+	}
+	recorded, err := schema.Parse(report.Spec, "", schema.LoadOptions{Portable: true, URLOptional: true, BaseURL: in.recordedBase(), Env: in.fromProof})
+	if err != nil {
+		return refuse("this release refuses the recorded spec")
+	}
+	wanted, c, err := nearest(r.Spec, candidates, recorded, report)
+	if err != nil {
+		return nil, err
+	}
+	if v.cautions = c.cautions; len(c.differences) > 0 {
+		return refuse(c.summary() + in.hints(r.requiredBase()))
+	}
+	v.Met = append(v.Met, "its claim means the same as "+r.Spec+inVariant(wanted, len(candidates)))
+	v.noteAssumptions(r, in, c)
+	return wanted, nil
+}
+
+func (r Requirements) inputs(report *schema.Report) *specInputs {
 	in := &specInputs{own: r.Env, recorded: report.Inputs}
 	if in.own == nil {
 		in.own = os.LookupEnv
 	}
-	base := strings.ReplaceAll(report.Inputs.BaseURL, withheldInInputs, withheldInSpec)
-	wanted, err := schema.Load(r.Spec, schema.LoadOptions{Portable: true, URLOptional: true, BaseURL: cmp.Or(r.BaseURL, base), Env: in.lookUp})
-	differs := "the proof is of another claim than " + r.Spec + ": "
-	if len(in.lacking) > 0 {
-		v.fail("wrong-spec", "", differs+"it records no value for "+strings.Join(sortedUnique(in.lacking), ", ")+", and none is set here")
-		return nil
-	} else if err != nil {
-		return err
+	return in
+}
+
+func (in *specInputs) recordedBase() string {
+	return strings.ReplaceAll(in.recorded.BaseURL, withheldInInputs, withheldInSpec)
+}
+
+func (v *Verification) noteAssumptions(r Requirements, in *specInputs, c *comparison) {
+	if r.Project != nil && r.Project.Environment == "" && in.recorded.Environment != "" {
+		v.Assumed = append(v.Assumed, fmt.Sprintf("the environment %q was taken from the proof; --env requires one", in.recorded.Environment))
 	}
-	recorded, err := schema.Parse(report.Spec, "", schema.LoadOptions{Portable: true, URLOptional: true, BaseURL: base, Env: in.fromProof})
-	if err != nil {
-		v.fail("wrong-spec", "", differs+"this release refuses the recorded spec")
-		return nil //nolint:nilerr // It is a finding about the evidence.
-	}
-	c, err := compareClaims(recorded, wanted)
-	if err != nil {
-		return err
-	}
-	v.cautions = c.weighWildcards(recorded, report)
-	if c.differences = append(c.differences, changedBaselines(r.Spec, wanted, report)...); len(c.differences) > 0 {
-		v.fail("wrong-spec", "", differs+c.summary()+in.hints(r.BaseURL))
-		return nil
-	}
-	v.Met = append(v.Met, "its claim means the same as "+r.Spec)
-	if r.BaseURL == "" && base != "" {
-		v.Assumed = append(v.Assumed, "the base address "+report.Inputs.BaseURL+" was taken from the proof; --base-url requires one")
+	if r.requiredBase() == "" && in.recorded.BaseURL != "" {
+		v.Assumed = append(v.Assumed, "the base address "+in.recorded.BaseURL+" was taken from the proof; --base-url requires one")
 	}
 	for _, name := range sortedUnique(in.taken) {
-		v.Assumed = append(v.Assumed, fmt.Sprintf("%s=%q was taken from the proof, since it is not set here", name, report.Inputs.Env[name]))
+		v.Assumed = append(v.Assumed, fmt.Sprintf("%s=%q was taken from the proof, since it is not set here", name, in.recorded.Env[name]))
 	}
 	for _, w := range c.wildcards {
 		v.Assumed = append(v.Assumed, "the proof withholds a secret in "+w.place+", so any text fits there")
 	}
-	return nil
 }
 
 // hints name the inputs that may explain a difference, each on a line of its own.

@@ -17,7 +17,9 @@ var (
 	secretVariable = regexp.MustCompile(`\$\{secret:\w+\}`)
 	// wordsForPeople and addresses match places in a spec.
 	wordsForPeople = regexp.MustCompile(`^(name|story|tags\[\d+\])$|(^|\.)description$`)
-	addresses      = regexp.MustCompile(`^((setup|steps)\[\d+\]\.)?url$|\.at$`)
+	addresses      = regexp.MustCompile(`^((setup|steps|teardown)\[\d+\]\.)?url$|\.at$`)
+	// sent matches what a request sends, which is an input like a typed text.
+	sent = regexp.MustCompile(`^(setup|steps|teardown)\[\d+\]\.(headers|json|form|body)\b|^((setup|steps|teardown)\[\d+\]\.)?assertions\[\d+\]\.headers\.`)
 	// userInfo and parameterValue match the parts of an address that may hold a credential.
 	userInfo       = regexp.MustCompile(`^(\w+://)[^/?#]*@`)
 	parameterValue = regexp.MustCompile(`([?&#][^=&#]+=)[^&#]*`)
@@ -38,7 +40,7 @@ func (c *comparison) weighWildcards(recorded *schema.Spec, report *schema.Report
 	for _, w := range c.wildcards {
 		isAddress := addresses.MatchString(w.place)
 		switch {
-		case w.sameWithout(secretVariable), wordsForPeople.MatchString(w.place), slices.Contains(typed, w.place):
+		case w.sameWithout(secretVariable), wordsForPeople.MatchString(w.place), slices.Contains(typed, w.place), sent.MatchString(w.place):
 		case isAddress && w.sameWithout(userInfo):
 		case isAddress && w.sameWithout(userInfo, parameterValue), rulesOf(report) == 1 && slices.Contains(unavoidable, w.place):
 			cautions = append(cautions, schema.Warning{Code: "claim-withheld", Message: "the proof withholds what the spec states in " + w.place + ", so it may be of another value"})
@@ -61,9 +63,11 @@ func secretPlaces(spec *schema.Spec, report *schema.Report) (typed, unavoidable 
 		}
 	}
 	note("", spec.Assertions, report.Assertions)
-	for i, step := range slices.Concat(spec.Setup, spec.Steps) {
+	for i, step := range slices.Concat(spec.Setup, spec.Steps, spec.Teardown) {
 		prefix := fmt.Sprintf("setup[%d].", i)
-		if i >= len(spec.Setup) {
+		if before := len(spec.Setup) + len(spec.Steps); i >= before {
+			prefix = fmt.Sprintf("teardown[%d].", i-before)
+		} else if i >= len(spec.Setup) {
 			prefix = fmt.Sprintf("steps[%d].", i-len(spec.Setup))
 		}
 		if step.Traits().Types {

@@ -27,6 +27,18 @@ func (b *sizeLimit) count(line, depth int) *Problem {
 	return nil
 }
 
+// CheckSize holds a tree that was put together from several files to the caps on one, so
+// that it can be read again from evidence.
+func CheckSize(root *Node) *Problem { return new(sizeLimit).countAll(root, 1) }
+
+func (b *sizeLimit) countAll(n *Node, depth int) *Problem {
+	problem := b.count(n.Line, depth)
+	for i := 0; problem == nil && i < len(n.Children); i++ {
+		problem = b.countAll(n.Children[i], depth+1)
+	}
+	return problem
+}
+
 // SplitHint is the hint for a spec that is past a limit.
 const SplitHint = "split it into several specs"
 

@@ -2,8 +2,10 @@ package read
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -29,7 +31,12 @@ type Node struct {
 	// Key is the node's key in its object, or that of the list that it is in.
 	Key  string
 	Line int
-	// Flow is set for a node that came from a flow. It has the line in each flow that led here, the innermost last.
+	// IsMember marks the value of an object's key, as against an item of a list.
+	IsMember bool
+	// Noun is set on the root of a file that is not a spec, as in "the flow".
+	Noun string
+	// Flow is set for a node that came from another file: a flow, or the project's defaults. It has the
+	// line in each file that led here, the innermost last. Line is then that of the spec's "use" step, or 0.
 	Flow []Location
 	// Text is a scalar as typed, and Expanded is a string with its variables filled in.
 	Text     string
@@ -53,6 +60,51 @@ type Node struct {
 type Location struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
+}
+
+// OwnLine returns the line of n in the file where it is written.
+func (n *Node) OwnLine() int {
+	if len(n.Flow) > 0 {
+		return n.Flow[len(n.Flow)-1].Line
+	}
+	return n.Line
+}
+
+// Clone returns a copy of n and of all inside it.
+func (n *Node) Clone() *Node {
+	clone := *n
+	clone.Children = nil
+	for _, child := range n.Children {
+		clone.Children = append(clone.Children, child.Clone())
+	}
+	return &clone
+}
+
+// Walk visits n, and then all inside it.
+func (n *Node) Walk(visit func(*Node)) {
+	visit(n)
+	for _, child := range n.Children {
+		child.Walk(visit)
+	}
+}
+
+// Members returns the values of an object's keys.
+func (n *Node) Members() []*Node {
+	if n == nil || n.Kind != Object {
+		return nil
+	}
+	return n.Children
+}
+
+// Remove takes a key out of an object.
+func (n *Node) Remove(key string) {
+	n.Children = slices.DeleteFunc(n.Children, func(child *Node) bool { return child.Key == key })
+}
+
+// IsOff reports whether n is null or false, by which a file turns off what it would inherit.
+func (n *Node) IsOff() bool {
+	word := strings.ToLower(n.Text)
+	return n.Kind == Null || (n.Kind == Bool || n.Unquoted) && (word == "false" || word == "null")
 }
 
 // Get returns the value of an object's key, or nil.
@@ -163,6 +215,9 @@ func appendString(out []byte, s string) []byte {
 // At follows a JSON pointer as far as it leads.
 func (n *Node) At(pointer string) *Node {
 	for _, part := range strings.Split(pointer, "/")[1:] {
+		if decoded, err := url.PathUnescape(part); err == nil {
+			part = strings.NewReplacer("~1", "/", "~0", "~").Replace(decoded)
+		}
 		if i, err := strconv.Atoi(part); err == nil && n.Kind == List {
 			n = n.Children[i]
 		} else if child := n.Get(part); child != nil {
@@ -177,12 +232,12 @@ func (n *Node) Subject() string {
 	noun, tag := "step", n.Get("action")
 	switch {
 	case n.Key == "":
-		return "the spec"
+		return cmp.Or(n.Noun, "the spec")
 	case n.Kind != Object:
 		return Quote(n.Key)
 	case n.Key == "assertions":
 		noun, tag = "assertion", n.Get("type")
-	case n.Key != "steps" && n.Key != "setup":
+	case n.Key != "steps" && n.Key != "setup" && n.Key != "teardown":
 		return Quote(n.Key)
 	}
 	if tag == nil {

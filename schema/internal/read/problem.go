@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"browserproof/internal/leaf/limits"
 	"browserproof/internal/leaf/plain"
@@ -60,6 +61,8 @@ func Quote(s string) string {
 // Problems collects what is wrong with one spec, so that its author can be told all at once.
 type Problems struct {
 	List []Problem
+	// File is the spec's. A problem is in that file unless it names another.
+	File string
 	// SecretsWithheld is true if secrets stay as their placeholders, as they do in evidence.
 	SecretsWithheld bool
 	// added counts the bytes by which the spec has grown since it was read.
@@ -80,10 +83,31 @@ func (p *Problems) FailAs(kind ProblemKind, n *Node, cause, hint string) {
 	if p.IsFull() {
 		return
 	}
-	p.List = append(p.List, Problem{Line: n.Line, Cause: cause, Hint: hint, Kind: kind})
+	problem := Problem{Line: n.OwnLine(), Cause: cause, Hint: hint, Kind: kind}
+	if len(n.Flow) > 0 {
+		problem.File = n.Flow[len(n.Flow)-1].File
+		problem.Cause += p.callers(n)
+	}
+	p.List = append(p.List, problem)
 	if p.IsFull() {
 		p.List = append(p.List, Problem{Cause: fmt.Sprintf("only the first %d problems are listed", limits.SpecProblems)})
 	}
+}
+
+// callers names the lines that brought n into the spec, from the innermost outward.
+func (p *Problems) callers(n *Node) string {
+	var places []string
+	for _, at := range slices.Backward(slices.Concat([]Location{{p.File, n.Line}}, n.Flow[:len(n.Flow)-1])) {
+		if at.File == "" && at.Line > 0 {
+			places = append(places, fmt.Sprintf("line %d", at.Line))
+		} else if at.Line > 0 {
+			places = append(places, fmt.Sprintf("%s:%d", at.File, at.Line))
+		}
+	}
+	if len(places) == 0 {
+		return ""
+	}
+	return " (used at " + strings.Join(places, ", from ") + ")"
 }
 
 // FailOnce records a problem with n, and silences those that would follow from it.
@@ -105,13 +129,19 @@ func (p *Problems) MayAdd(n *Node, size int) bool {
 	return true
 }
 
-// Sorted returns the problems in the order of their lines, each once, as problems of file.
-func (p *Problems) Sorted(file string) []Problem {
+// Sorted returns the problems in the order of their lines, each once, with those of the spec's own file first.
+func (p *Problems) Sorted() []Problem {
 	for i := range p.List {
-		p.List[i].File = file
+		p.List[i].File = cmp.Or(p.List[i].File, p.File)
+	}
+	other := func(problem Problem) string {
+		if problem.File == p.File {
+			return ""
+		}
+		return problem.File
 	}
 	slices.SortFunc(p.List, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.Line, b.Line), cmp.Compare(a.Cause, b.Cause))
+		return cmp.Or(cmp.Compare(other(a), other(b)), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Cause, b.Cause))
 	})
 	return slices.Compact(p.List)
 }

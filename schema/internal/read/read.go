@@ -4,12 +4,15 @@ package read
 
 import (
 	"bytes"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"browserproof/internal/leaf/limits"
 )
 
 // Parse reads YAML if the file's name ends in .yaml or .yml, and JSON otherwise.
@@ -29,6 +32,26 @@ func Parse(data []byte, file string) (*Node, *Problem) {
 		return readYAML(text)
 	}
 	return readJSON(text)
+}
+
+// ParseAs is [Parse] for a file that is not a spec. noun names it in messages, as in "the flow".
+func ParseAs(noun string, data []byte, file string) (*Node, *Problem) {
+	if len(data) > limits.SpecBytes {
+		return nil, &Problem{File: file, Cause: fmt.Sprintf("%s is larger than %d bytes", noun, limits.SpecBytes)}
+	}
+	root, problem := Parse(data, file)
+	if problem == nil {
+		root.Noun = noun
+		return root, nil
+	}
+	problem.File = file
+	if rest, ok := strings.CutPrefix(problem.Cause, "the spec"); ok {
+		problem.Cause = noun + rest
+	}
+	if problem.Hint == SplitHint || problem.Hint == emptySpec().Hint {
+		problem.Hint = ""
+	}
+	return nil, problem
 }
 
 func emptySpec() *Problem {

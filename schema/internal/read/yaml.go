@@ -103,7 +103,7 @@ var decimal = regexp.MustCompile(`^-?(0|[1-9][0-9]*)(\.[0-9]+)?$`)
 // Retype reads a bare scalar as one of the schema's types, if it spells one.
 func (n *Node) Retype(types []string) {
 	switch lower := strings.ToLower(n.Text); {
-	case slices.Contains(types, "integer") && decimal.MatchString(n.Text):
+	case (slices.Contains(types, "integer") || slices.Contains(types, "number")) && decimal.MatchString(n.Text):
 		n.Kind = Number
 	case slices.Contains(types, "boolean") && (lower == "true" || lower == "false"):
 		n.Kind, n.Text = Bool, lower

@@ -27,11 +27,14 @@ func (c checker) prepare(n *read.Node, schemas []*jsonschema.Schema) {
 	}
 	for _, child := range n.Children {
 		var inner []*jsonschema.Schema
+		child.IsMember = n.Kind == read.Object
 		for _, rule := range rules {
 			if items, ok := rule.Items.(*jsonschema.Schema); ok && n.Kind == read.List {
 				child.Key, inner = n.Key, append(inner, items)
 			} else if property := rule.Properties[child.Key]; property != nil {
 				inner = append(inner, property)
+			} else if free, ok := rule.AdditionalProperties.(*jsonschema.Schema); ok && c.schema.entersFreeKeys {
+				inner = append(inner, free)
 			}
 		}
 		if len(inner) > 0 {
@@ -54,6 +57,10 @@ func rulesFor(n *read.Node, schemas []*jsonschema.Schema) []*jsonschema.Schema {
 			if value := n.Get(tag); value != nil && value.Text == s.If.Properties[tag].Constant[0] {
 				inner = append(inner, s.Then)
 			}
+		}
+		// This is how a project says that a key may also be turned off.
+		if s.If != nil && s.If.Not != nil && s.Then != nil && !n.IsOff() {
+			inner = append(inner, s.Then)
 		}
 		rules = append(append(rules, s), rulesFor(n, inner)...)
 	}
@@ -82,7 +89,7 @@ func CheckKeys(problems *read.Problems, n *read.Node, valid []string) {
 			return false
 		}
 		n.Faulty = true
-		problems.Fail(child, fmt.Sprintf("the key %s is repeated", read.Quote(child.Key)), fmt.Sprintf("join it with the one on line %d, or remove one", first.Line))
+		problems.Fail(child, fmt.Sprintf("the key %s is repeated", read.Quote(child.Key)), fmt.Sprintf("join it with the one on line %d, or remove one", first.OwnLine()))
 		return true
 	})
 	subject := n.Subject()

@@ -21,12 +21,44 @@ type Schema struct {
 	*jsonschema.Schema
 	// plain returns the schema as maps and lists. Only messages need that form.
 	plain func() any
+	name  string
+	// entersFreeKeys is true if the values under keys of the author's choice are prepared like the rest.
+	entersFreeKeys bool
+}
+
+// WithFreeKeys returns a schema that also prepares the values under keys that the author
+// names, such as a project's sessions. In a spec, such values have rules of their own.
+func (s Schema) WithFreeKeys() *Schema {
+	s.entersFreeKeys = true
+	return &s
+}
+
+// Property returns the schema of one key.
+func (s Schema) Property(key string) *Schema {
+	s.Schema = s.Properties[key]
+	return &s
+}
+
+// WithNoneRequired returns the schema of an object whose own keys are all optional.
+func (s Schema) WithNoneRequired() *Schema {
+	root := *s.Schema
+	root.Required, s.Schema = nil, &root
+	return &s
+}
+
+// CheckShape is [Schema.Check] for a tree whose variables are filled in later, if at all.
+// It passes over the texts that have any, and leaves the tree as it is.
+func (s *Schema) CheckShape(root *read.Node, problems *read.Problems) {
+	s.Check(root.Clone(), problems, func(n *read.Node) {
+		n.Expanded, n.Pending = n.Text, strings.Contains(n.Text, "${")
+	})
 }
 
 // Compile compiles one of our own schemas, and panics if it is invalid.
 func Compile(name, text string) *Schema {
 	return &Schema{
 		Schema: jsonschema.MustCompileString("browserproof:///"+name+".schema.json", text),
+		name:   name,
 		plain: sync.OnceValue(func() (rules any) {
 			_ = json.Unmarshal([]byte(text), &rules) // It has just been compiled, so it is valid.
 			return rules
@@ -131,7 +163,7 @@ func (c checker) explain(n *read.Node, failure *jsonschema.ValidationError) {
 	case keyword == "minItems", keyword == "minLength", keyword == "minProperties":
 		c.FailOnce(n, n.Subject()+" is empty", "")
 	default:
-		c.Fail(n, fmt.Sprintf("%s breaks the schema's rule %q", n.Subject(), keyword), "see: browserproof schema spec")
+		c.Fail(n, fmt.Sprintf("%s breaks the schema's rule %q", n.Subject(), keyword), "see: browserproof schema "+c.schema.name)
 	}
 }
 
@@ -142,14 +174,14 @@ func WrongKind(problems *read.Problems, n *read.Node, types any) {
 	if !ok {
 		list = []any{types}
 	}
-	wanted := strings.NewReplacer("string", "text", "integer", "a whole number", "boolean", "true or false", "array", "a list", "object", "an object").
+	wanted := strings.NewReplacer("string", "text", "integer", "a whole number", "number", "a number", "boolean", "true or false", "array", "a list", "object", "an object").
 		Replace(strings.Join(stringsOf(list), " or "))
 	found := [...]string{read.Null: "nothing", read.Bool: n.Text, read.Number: fmt.Sprintf("the number %.40s", n.Text), read.String: "the text " + read.Quote(n.Text), read.List: "a list", read.Object: "an object"}[n.Kind]
 	subject, hint := read.Quote(n.Key), ""
 	switch {
 	case n.Key == "":
-		subject = "the spec"
-	case wanted == "an object":
+		subject = n.Subject()
+	case wanted == "an object" && !n.IsMember:
 		subject = "each entry of " + subject
 	case wanted == "text" && n.Kind == read.Null && n.Unquoted:
 		hint = read.QuoteHint + "; in YAML, # starts a comment"
