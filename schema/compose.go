@@ -138,7 +138,7 @@ func SourceFiles(path string, o LoadOptions) []string {
 	if o.Project != nil {
 		files = append(files, o.Project.File)
 	}
-	o.onRead = func(path string) { files = append(files, path) }
+	o.OnRead = func(path string, _ []byte) { files = append(files, path) }
 	specs, _ := LoadAll(path, o)
 	for _, spec := range specs {
 		for _, step := range slices.Concat(spec.Setup, spec.Steps, spec.Teardown) {

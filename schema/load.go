@@ -44,9 +44,9 @@ type LoadOptions struct {
 	// Project, if set, gives the spec its defaults, its sessions and its access, and
 	// its base address unless BaseURL has one.
 	Project *Project
-
-	// onRead, if set, is told of each flow that is looked for.
-	onRead func(path string)
+	// OnRead, if set, is told of the project file, and of each flow and certificate, as it is
+	// read: its absolute path, and the bytes that are used, or nil if it cannot be read.
+	OnRead func(path string, data []byte)
 }
 
 // A Problem is one fault in a spec: its File, its Line, its Cause and a Hint.
@@ -123,8 +123,8 @@ func (o LoadOptions) readPart(path string) (data []byte, err error) {
 	} else if data, err = readCapped(path); err != nil {
 		data, err = nil, errors.New(fileCause(err))
 	}
-	if o.onRead != nil {
-		o.onRead(path)
+	if o.OnRead != nil {
+		o.OnRead(path, data)
 	}
 	return data, err
 }

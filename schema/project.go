@@ -40,7 +40,6 @@ type Project struct {
 	baseIsGiven bool
 	// defaults and sessions are as written. Their variables are filled in for the specs that need them.
 	defaults, sessions *read.Node
-	secretNames        []string
 }
 
 // A Server is the command that serves a project's site.
@@ -59,7 +58,7 @@ type Server struct {
 }
 
 // LoadProject reads a project file. environment may be "". Of the options, it uses BaseURL,
-// Env and Portable; a portable project has no server and no access. The variables
+// Env, OnRead and Portable; a portable project has no server and no access. The variables
 // of sessions, defaults and other environments need not be set. Any error is a [*SpecError].
 func LoadProject(path, environment string, o LoadOptions) (*Project, error) {
 	full, err := filepath.Abs(path)
@@ -74,7 +73,7 @@ func LoadProject(path, environment string, o LoadOptions) (*Project, error) {
 	if problem != nil {
 		return nil, &SpecError{[]Problem{*problem}}
 	}
-	p := &Project{File: path, Dir: filepath.Dir(full), Environment: environment, secretNames: secretNamesIn(root)}
+	p := &Project{File: path, Dir: filepath.Dir(full), Environment: environment}
 	l := projectLoader{newLoader(path, p.Dir, o), p}
 	p.options = l.options
 	if l.checkShape(root); len(l.List) == 0 {
@@ -87,6 +86,18 @@ func LoadProject(path, environment string, o LoadOptions) (*Project, error) {
 		return nil, err
 	}
 	return p, nil
+}
+
+// WithoutDefaults returns a copy of p whose defaults lack some keys.
+func (p *Project) WithoutDefaults(keys ...string) *Project {
+	own := *p
+	if p.defaults != nil {
+		own.defaults = p.defaults.Clone()
+		for _, key := range keys {
+			own.defaults.Remove(key)
+		}
+	}
+	return &own
 }
 
 func (p *Project) source() compose.File {

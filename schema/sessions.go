@@ -3,7 +3,6 @@ package schema
 import (
 	"cmp"
 	"maps"
-	"slices"
 
 	"browserproof/schema/internal/compose"
 	"browserproof/schema/internal/read"
@@ -13,38 +12,11 @@ import (
 // specOnlyDefaults are the defaults that say what a spec does or is, and so do not apply to a sign-in.
 var specOnlyDefaults = []string{"name", "description", "tags", "story", "skip", "session", "matrix", "setup", "steps", "assertions", "teardown"}
 
-// SecretNames returns the variables that the project file reads as secrets or as seeds of one-time
-// codes, in any session or environment, and those that the flows of its sessions and defaults do.
-func (p *Project) SecretNames() []string {
-	names := slices.Clone(p.secretNames)
-	for _, n := range append([]*read.Node{p.defaults}, p.sessions.Members()...) {
-		if n != nil {
-			n = n.Clone()
-			newLoader(p.File, p.Dir, p.options).composer(p.source()).UseFlows(n)
-			names = append(names, secretNamesIn(n)...)
-		}
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
-}
-
-func secretNamesIn(root *read.Node) (names []string) {
-	root.Walk(func(n *read.Node) {
-		for _, v := range compose.Variables(n.Text) {
-			if v.Kind == "secret" || v.Kind == "totp" {
-				names = append(names, v.Name)
-			}
-		}
-	})
-	return names
-}
-
-// CheckSessions loads every session, whether or not a spec names it. Of the options, it uses
-// BaseURL. Any error is a [*SpecError].
-func (p *Project) CheckSessions(o LoadOptions) error {
+// CheckSessions loads every session, whether or not a spec names it. Any error is a [*SpecError].
+func (p *Project) CheckSessions() error {
 	all := newLoader(p.File, p.Dir, p.options)
 	for _, n := range p.sessions.Members() {
-		all.List = append(all.List, p.loadSession(n, o).List...)
+		all.List = append(all.List, p.loadSession(n, p.options).List...)
 	}
 	return all.refusal()
 }
@@ -52,7 +24,7 @@ func (p *Project) CheckSessions(o LoadOptions) error {
 // loadSession builds the spec that signs in. It is the project's own, so it reads the project's
 // variables and is not confined, whoever wrote the spec that needs it.
 func (p *Project) loadSession(n *read.Node, forSpec LoadOptions) *loader {
-	l := newLoader(p.File, p.Dir, LoadOptions{BaseURL: forSpec.BaseURL, Env: p.options.Env, onRead: forSpec.onRead, Project: p})
+	l := newLoader(p.File, p.Dir, LoadOptions{BaseURL: forSpec.BaseURL, Env: p.options.Env, OnRead: forSpec.OnRead, Project: p})
 	c := l.composer(p.source())
 	root := c.AddDefaults(n.Clone(), p.defaults, p.source(), specOnlyDefaults...)
 	root.Key, root.Noun = "", "the session "+read.Quote(n.Key)
@@ -102,7 +74,7 @@ func (l *loader) joinProject(root *read.Node) {
 }
 
 func (l *loader) addSession(p *Project, name string) {
-	session := p.loadSession(p.sessions.Get(name), LoadOptions{BaseURL: l.givenBaseURL, onRead: l.options.onRead})
+	session := p.loadSession(p.sessions.Get(name), LoadOptions{BaseURL: l.givenBaseURL, OnRead: l.options.OnRead})
 	l.List = append(l.List, session.List...)
 	if l.spec.Sessions == nil {
 		l.spec.Sessions = map[string]*Spec{}

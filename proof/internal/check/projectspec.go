@@ -13,35 +13,48 @@ import (
 
 // This file resolves a required spec as the run did: in its project, its environment and its matrix.
 
+// A requiredClaim is a required spec with its project, which is nil if there is none.
+type requiredClaim struct {
+	Requirements
+	project *schema.Project
+}
+
+func (r Requirements) claim() (claim requiredClaim, err error) {
+	if claim.Requirements = r; r.Config != "" {
+		claim.project, err = schema.LoadProject(r.Config, r.Environment, schema.LoadOptions{Portable: true, Env: r.Env})
+	}
+	return claim, err
+}
+
 // otherEnvironment says why a proof made in an environment cannot be the required one, or returns "".
-func (r Requirements) otherEnvironment(recorded string) string {
-	switch p := r.Project; {
-	case p == nil || p.Environment == recorded:
-	case p.Environment != "" && recorded == "":
-		return fmt.Sprintf("it was made with no environment, and %q is required", p.Environment)
-	case p.Environment != "":
-		return fmt.Sprintf("it was made in the environment %q, and %q is required", recorded, p.Environment)
-	case !slices.Contains(p.Environments, recorded):
+func (r requiredClaim) otherEnvironment(recorded string) string {
+	switch p := r.project; {
+	case r.Environment == recorded:
+	case r.Environment != "" && recorded == "":
+		return fmt.Sprintf("it was made with no environment, and %q is required", r.Environment)
+	case r.Environment != "":
+		return fmt.Sprintf("it was made in the environment %q, and %q is required", recorded, r.Environment)
+	case p != nil && !slices.Contains(p.Environments, recorded):
 		return fmt.Sprintf("it was made in the environment %q, which %s does not have", recorded, p.File)
 	}
 	return ""
 }
 
 // requiredBase returns the base address that the verifier asked for, or "" if the proof's will do.
-func (r Requirements) requiredBase() string {
-	if r.Project != nil && r.Project.Environment != "" {
-		return cmp.Or(r.BaseURL, r.Project.BaseURL)
+func (r requiredClaim) requiredBase() string {
+	if r.project != nil && r.Environment != "" {
+		return cmp.Or(r.BaseURL, r.project.BaseURL)
 	}
 	return r.BaseURL
 }
 
 // load returns the combinations of the required spec.
-func (r Requirements) load(in *specInputs) (_ []*schema.Spec, err error) {
-	o := schema.LoadOptions{Portable: true, URLOptional: true, BaseURL: r.BaseURL, Env: in.lookUp, Project: r.Project}
+func (r requiredClaim) load(in *specInputs) (_ []*schema.Spec, err error) {
+	o := schema.LoadOptions{Portable: true, URLOptional: true, BaseURL: r.BaseURL, Env: in.lookUp, Project: r.project}
 	if r.requiredBase() == "" {
 		o.BaseURL = in.recordedBase()
 	}
-	if p := r.Project; p != nil && p.Environment != in.recorded.Environment {
+	if p := r.project; p != nil && p.Environment != in.recorded.Environment {
 		if o.Project, err = schema.LoadProject(p.File, in.recorded.Environment, schema.LoadOptions{Portable: true, Env: in.own}); err != nil {
 			return nil, err
 		}
@@ -75,15 +88,17 @@ func inVariant(spec *schema.Spec, combinations int) string {
 
 // requireMatrix checks that a suite's reports, one for each of its entries, hold a proof of
 // every combination of the required spec. The suite may hold other proofs too.
-func (v *Verification) requireMatrix(r Requirements, reports []*schema.Report) error {
-	if err := r.validateSpec(); err != nil {
+func (v *Verification) requireMatrix(required Requirements, reports []*schema.Report) error {
+	reports = slices.DeleteFunc(slices.Clone(reports), func(report *schema.Report) bool { return report.Variant == "" })
+	if len(reports) == 0 {
+		return errors.New("--spec is for one proof, and this is a suite\nname a folder under proofs/")
+	}
+	r, err := required.claim()
+	if err = cmp.Or(required.validateSpec(), err); err != nil {
 		return err
 	}
 	proved, sample, firstFailure := map[string]bool{}, (*schema.Report)(nil), ""
 	for _, report := range reports {
-		if report.Variant == "" {
-			continue
-		}
 		trial := newVerification()
 		spec, err := trial.requireSpec(r, report)
 		switch {
@@ -98,9 +113,6 @@ func (v *Verification) requireMatrix(r Requirements, reports []*schema.Report) e
 		}
 	}
 	if sample == nil {
-		if !slices.ContainsFunc(reports, func(report *schema.Report) bool { return report.Variant != "" }) {
-			return errors.New("--spec is for one proof, and this is a suite\nname a folder under proofs/")
-		}
 		v.fail("wrong-spec", "", "the suite has no proof of a matrix in "+r.Spec+cmp.Or(firstFailure, "\nfor a spec with no matrix, name its folder under proofs/"))
 		return nil
 	}

@@ -24,9 +24,9 @@ type Requirements struct {
 	// Those that are not set are taken from the proof.
 	BaseURL string
 	Env     func(name string) (string, bool)
-	// Project, if set, gives Spec its defaults. If it has an environment, the proof must be of that
-	// one and of its base address. If not, the environment is taken from the proof.
-	Project *schema.Project
+	// Config is the project file that gives Spec its defaults, or "". With an Environment, the proof
+	// must be of that one and of its base address. Without, the environment is taken from the proof.
+	Config, Environment string
 	// Origins are where the page may have ended, and wherever else it was judged.
 	Origins []string
 	Nonce   string
@@ -86,7 +86,11 @@ func (r Requirements) validate() error {
 // require notes each requirement as met, or as a problem.
 func (v *Verification) require(r Requirements, report *schema.Report) error {
 	if r.Spec != "" {
-		if _, err := v.requireSpec(r, report); err != nil {
+		claim, err := r.claim()
+		if err == nil {
+			_, err = v.requireSpec(claim, report)
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -66,7 +66,7 @@ func sortedUnique[T cmp.Ordered](list []T) []T {
 // requireSpec checks that the recorded spec means the same as the required one, or as one
 // combination of its matrix, which it returns. Its messages quote only the proof, because
 // the verifier's spec and variables may hold secrets.
-func (v *Verification) requireSpec(r Requirements, report *schema.Report) (*schema.Spec, error) {
+func (v *Verification) requireSpec(r requiredClaim, report *schema.Report) (*schema.Spec, error) {
 	refuse := func(cause string) (*schema.Spec, error) {
 		v.fail("wrong-spec", "", "the proof is of another claim than "+r.Spec+": "+cause)
 		return nil, nil
@@ -97,7 +97,7 @@ func (v *Verification) requireSpec(r Requirements, report *schema.Report) (*sche
 	return wanted, nil
 }
 
-func (r Requirements) inputs(report *schema.Report) *specInputs {
+func (r requiredClaim) inputs(report *schema.Report) *specInputs {
 	in := &specInputs{own: r.Env, recorded: report.Inputs}
 	if in.own == nil {
 		in.own = os.LookupEnv
@@ -109,8 +109,8 @@ func (in *specInputs) recordedBase() string {
 	return strings.ReplaceAll(in.recorded.BaseURL, withheldInInputs, withheldInSpec)
 }
 
-func (v *Verification) noteAssumptions(r Requirements, in *specInputs, c *comparison) {
-	if r.Project != nil && r.Project.Environment == "" && in.recorded.Environment != "" {
+func (v *Verification) noteAssumptions(r requiredClaim, in *specInputs, c *comparison) {
+	if r.Environment == "" && in.recorded.Environment != "" {
 		v.Assumed = append(v.Assumed, fmt.Sprintf("the environment %q was taken from the proof; --env requires one", in.recorded.Environment))
 	}
 	if r.requiredBase() == "" && in.recorded.BaseURL != "" {
