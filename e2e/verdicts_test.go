@@ -22,7 +22,7 @@ import (
 
 // The cases share a browser as suites, one for each set of flags that they need.
 func TestVerdicts(t *testing.T) {
-	cases := loadVerdictCases(t)
+	cases := onDevice(loadVerdictCases(t))
 	inBothBrowsers(t, func(t *testing.T, browser string) {
 		dir := t.TempDir()
 		suites := map[suiteFlags]*verdictSuite{}

@@ -149,8 +149,10 @@ func (s *scanner) locateFinding(ctx context.Context, f *page.Frame, path []json.
 		}
 	}
 	windows, err := page.Windows(ctx, f)
-	if err != nil || f.Parent == nil {
-		return node.Rect
+	if err != nil {
+		return page.Rect{}
+	} else if f.Parent == nil {
+		return windows[f].Place(node.Rect)
 	}
 	return windows[f].Place(node.Rect).Intersect(windows[f].Box)
 }

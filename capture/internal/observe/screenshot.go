@@ -81,6 +81,8 @@ func (l *Look) stillPicture(ctx context.Context, q *query, target *seen.Candidat
 		return nil, err
 	}
 	want := area.Pixels(camera.Home.Scale)
+	// At a pixel ratio such as 2.625, rounding both edges would make the size depend on the place.
+	want.Max = want.Min.Add(image.Pt(int(area[2]*camera.Home.Scale+0.01), int(area[3]*camera.Home.Scale+0.01)))
 	if q.FullPage || !want.In(img.Rect) {
 		whole, err := camera.Stitch(ctx, time.Now().Add(limits.FullPageBudget))
 		if err != nil {

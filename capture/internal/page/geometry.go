@@ -29,6 +29,12 @@ func (r Rect) Pixels(scale float64) image.Rectangle {
 	return image.Rect(round(r[0]), round(r[1]), round(r[0]+r[2]), round(r[1]+r[3]))
 }
 
+// PixelsAround is like [Rect.Pixels], but takes in every pixel that r touches.
+func (r Rect) PixelsAround(scale float64) image.Rectangle {
+	margin := 0.499 / scale
+	return Rect{r[0] - margin, r[1] - margin, r[2] + 2*margin, r[3] + 2*margin}.Pixels(scale)
+}
+
 // Effects are what an element's ancestors do to the way that it looks.
 type Effects struct {
 	Opacity float64
@@ -64,6 +70,11 @@ type Window struct {
 // layout is what a document says of its own window, and of the frames in it.
 type layout struct {
 	Size, Scroll [2]float64
+	// Pan is where the window lies in the layout viewport, from whose corner the document measures.
+	// Only a page that is zoomed in, or wider than a phone, has one.
+	Pan [2]float64
+	// Zoom is below 1 if a phone has shrunk the page to fit. PixelRatio leaves it out.
+	Zoom, PixelRatio float64
 	// InnerScrolled is true while we have scrolled a box inside the document.
 	InnerScrolled bool
 	Frames        []struct {
@@ -77,6 +88,15 @@ type layout struct {
 // Place returns a rectangle of the document's window in the tab's.
 func (w Window) Place(r Rect) Rect {
 	return Rect{w.Box[0] + r[0]*w.Scale, w.Box[1] + r[1]*w.Scale, r[2] * w.Scale, r[3] * w.Scale}
+}
+
+// PixelScale returns the number of pixels to a CSS pixel in a picture of the window that has a width.
+func (w Window) PixelScale(width int) float64 {
+	// The picture's width is rounded, and the error would add up over a tall page.
+	if exact := w.PixelRatio * w.Zoom; math.Abs(exact*w.Size[0]-float64(width)) < 1 {
+		return exact
+	}
+	return float64(width) / w.Size[0]
 }
 
 // Windows measures the windows of frames, and of all the frames around them.
@@ -98,7 +118,7 @@ func measure(ctx context.Context, f *Frame, windows map[*Frame]Window) error {
 	if err := f.Ask(ctx, &w.layout, "layout"); err != nil {
 		return err
 	}
-	w.Clip = Rect{0, 0, w.Size[0], w.Size[1]}
+	w.Box, w.Clip = Rect{-w.Pan[0], -w.Pan[1]}, Rect{0, 0, w.Size[0], w.Size[1]}
 	if f.Parent != nil {
 		if err := measure(ctx, f.Parent, windows); err != nil {
 			return err

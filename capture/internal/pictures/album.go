@@ -73,6 +73,9 @@ func (c *Camera) Bind(whole *FullPage, name, caption string) (*Binder, error) {
 		b.whole, b.Notes, b.Scrolled, b.Disturbed = whole, whole.Notes, true, whole.reacted
 		err = cmp.Or(err, b.addFullPage())
 	}
+	if whole != nil && whole.overflow != "" {
+		b.Notes = append(b.Notes, whole.overflow)
+	}
 	return b, err
 }
 

@@ -24,7 +24,9 @@ type Shot struct {
 type View struct {
 	*Shot
 	// Scale is the number of the picture's pixels to a CSS pixel.
-	Scale  float64
+	Scale float64
+	// Zoom is below 1 if a phone has shrunk the page to fit. Scale includes it.
+	Zoom   float64
 	Size   image.Point
 	scroll [2]float64
 	// innerScrolled is true if a box inside the page was scrolled for it.
@@ -91,9 +93,13 @@ func (c *Camera) shootView(ctx context.Context) (*View, error) {
 	}
 	size, err := pixels.Size(s.png)
 	window := windows[c.root]
-	v := &View{Shot: s, Scale: float64(size.X) / window.Size[0], Size: size, scroll: window.Scroll, innerScrolled: window.InnerScrolled}
+	v := &View{Shot: s, Scale: window.PixelScale(size.X), Zoom: window.Zoom, Size: size, scroll: window.Scroll, innerScrolled: window.InnerScrolled}
 	for _, r := range append(before, after...) {
-		v.masks = append(v.masks, r.Pixels(v.Scale))
+		if v.Scale == 1 || r.Empty() {
+			v.masks = append(v.masks, r.Pixels(v.Scale))
+		} else {
+			v.masks = append(v.masks, r.PixelsAround(v.Scale))
+		}
 	}
 	return v, err
 }

@@ -23,6 +23,8 @@ type FullPage struct {
 	origin, window [2]float64
 	// panel is the part of the window that scrolls, in pixels. It is empty if the window itself does.
 	panel image.Rectangle
+	// overflow says how the page does not fit a phone, if it does not.
+	overflow string
 	// reacted is true if the page changed because it was scrolled.
 	reacted bool
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"image/draw"
+	"math"
 	"slices"
 
 	"browserproof/capture/internal/engine"
@@ -197,5 +198,5 @@ func (v *View) MaskedPNG() ([]byte, error) {
 
 // hides reports whether a mask covers part of r, other than its very edge.
 func (v *View) hides(r image.Rectangle) bool {
-	return slices.ContainsFunc(v.masks, r.Inset(3).Overlaps)
+	return slices.ContainsFunc(v.masks, r.Inset(int(math.Ceil(2*v.Scale))+1).Overlaps)
 }

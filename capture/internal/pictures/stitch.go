@@ -15,12 +15,15 @@ import (
 // Stitch scrolls over the page and takes the window at each place, as a tile of the full page.
 // The window as it was judged goes on top, with its fixed bars and menus.
 func (c *Camera) Stitch(ctx context.Context, until time.Time) (*FullPage, error) {
-	var area struct{ Page, View, Panel page.Rect }
+	var area struct {
+		Page, View, Panel page.Rect
+		Overflow          string
+	}
 	if err := c.root.Observer.Call(ctx, &area, "pageArea"); err != nil {
 		return nil, err
 	}
 	covered, scale := area.Page, c.Home.Scale
-	s := &FullPage{origin: [2]float64{covered[0], covered[1]}, window: [2]float64{area.View[2], area.View[3]}}
+	s := &FullPage{origin: [2]float64{covered[0], covered[1]}, window: [2]float64{area.View[2], area.View[3]}, overflow: area.Overflow}
 	if covered[2] <= s.window[0]+1 && covered[3] <= s.window[1]+1 || area.View.Empty() {
 		s.origin = c.Home.scroll
 		return s, nil
@@ -42,6 +45,9 @@ func (c *Camera) Stitch(ctx context.Context, until time.Time) (*FullPage, error)
 		return nil, err
 	}
 	s.Bounds = page.Rect{0, 0, covered[2], height}.Pixels(scale)
+	if math.Abs(float64(s.Bounds.Max.X-c.Home.Size.X)) == 1 && scale != 1 {
+		s.Bounds.Max.X = c.Home.Size.X // the browser rounds the other way
+	}
 	if height < area.Page[3] || covered[2] < area.Page[2] {
 		s.Notes = append(s.Notes, fmt.Sprintf("The page is %.0f × %.0f px. The full-page picture is cut short at %.0f × %.0f px; what was judged beyond that has a close-up.",
 			area.Page[2], area.Page[3], covered[2], height))
@@ -90,13 +96,14 @@ func (c *Camera) tile(ctx context.Context, s *FullPage, width, height float64, u
 	}
 	// around is the height of what is above and below a panel.
 	around := s.window[1] - stride
+	stride, across := wholePixelStride(stride, c.Home.Scale), wholePixelStride(s.window[0], c.Home.Scale)
 	for ; y+around < height && (y == 0 || time.Now().Before(until)); y += stride {
 		if v := c.viewReachingFurthest(s, y); reuse && v != nil {
 			s.add(v)
 			y = v.scroll[1] - s.origin[1]
 			continue
 		}
-		for x := 0.0; x < width; x += s.window[0] {
+		for x := 0.0; x == 0 || x-across+s.window[0] < width; x += across {
 			if at := [2]float64{s.origin[0] + x, s.origin[1] + y}; at != c.Home.scroll {
 				v, err := c.shootTile(ctx, at)
 				if err != nil {
@@ -110,6 +117,22 @@ func (c *Camera) tile(ctx context.Context, s *FullPage, width, height float64, u
 		}
 	}
 	return min(y+around, height), nil
+}
+
+// wholePixelStride returns how far to scroll between tiles of a length. A page scrolls by whole CSS pixels. Where those are not whole
+// pixels of the picture, the tiles overlap a little, by as much as makes them line up best, so that no seam shows.
+func wholePixelStride(length, scale float64) float64 {
+	if scale == math.Trunc(scale) && length == math.Trunc(length) {
+		return length
+	}
+	misfit := func(stride float64) float64 { return math.Abs(stride*scale - math.Round(stride*scale)) }
+	best := max(1, math.Floor(length-2/scale))
+	for stride := best - 1; stride > length*0.9; stride-- {
+		if misfit(stride) < misfit(best)-0.01 {
+			best = stride
+		}
+	}
+	return best
 }
 
 // viewReachingFurthest returns the lowest view that shows the page at a height, or nil.

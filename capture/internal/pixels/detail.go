@@ -22,8 +22,8 @@ func (t Trio) hasStrayInk(box image.Rectangle, inkAt func(image.Point) float64) 
 // HasDetail reports whether the plain picture has any edge in r, as a letter, an icon or a line of a chart has.
 func (t Trio) HasDetail(r image.Rectangle) bool {
 	r = r.Intersect(t.Plain.Rect)
-	for p := range points(image.Rectangle{r.Min, r.Max.Sub(image.Pt(1, 1))}) {
-		if c := at(t.Plain, p); c.minus(at(t.Plain, p.Add(image.Pt(1, 0)))).size() >= legible/2 || c.minus(at(t.Plain, p.Add(image.Pt(0, 1)))).size() >= legible/2 {
+	for p := range points(t.withNeighbours(r)) {
+		if t.edgeAt(p) >= legible/2 {
 			return true
 		}
 	}

@@ -12,7 +12,15 @@ import (
 //
 // Dark may be nil. Then text is seen only if it takes the mark's exact colours and
 // Plain has the very same shapes, and every element counts as restless.
-type Trio struct{ Plain, Bright, Dark *image.RGBA }
+type Trio struct {
+	Plain, Bright, Dark *image.RGBA
+	// Scale is the number of the pictures' pixels to a CSS pixel.
+	Scale float64
+}
+
+// step is a CSS pixel in whole pixels of the pictures, and at least one. What is judged by
+// counting pixels or comparing neighbours goes by it, so that a denser screen gives the same answer.
+func (t Trio) step() int { return max(1, int(math.Round(t.Scale))) }
 
 // A Fault is why the pixels do not show something; "" if they do.
 type Fault string
@@ -39,8 +47,6 @@ type Style struct {
 	Tinted bool
 	// Outlined means that a shadow or a stroke may be all that shows its shape.
 	Outlined bool
-	// Scale is the number of the picture's pixels to a CSS pixel.
-	Scale float64
 }
 
 // A Sighting is what the pictures say about some text.
@@ -86,7 +92,7 @@ func (t Trio) Character(box image.Rectangle, emoji bool, style Style) Sighting {
 	s := Sighting{Fault: Unpainted, Place: box.Intersect(t.Plain.Rect)}
 	// Lines may overlap and boxes may trim the margins of a line, so only its middle has to show.
 	core := image.Rect(box.Min.X+box.Dx()/5, box.Min.Y+box.Dy()*3/10, box.Max.X-box.Dx()/5, box.Max.Y-box.Dy()/4)
-	if float64(max(box.Dx(), box.Dy())) < 6*style.Scale || core.Empty() {
+	if float64(max(box.Dx(), box.Dy())) < 6*t.Scale || core.Empty() {
 		s.Fault = Tiny
 		return s
 	}
@@ -159,11 +165,21 @@ func (t Trio) reached(r image.Rectangle) float64 {
 
 // sharpness is the largest step between neighbours in the plain picture.
 func (t Trio) sharpness(r image.Rectangle) (step float64) {
-	for p := range points(image.Rectangle{r.Min, r.Max.Sub(image.Pt(1, 1))}) {
-		c := at(t.Plain, p)
-		step = max(step, c.minus(at(t.Plain, p.Add(image.Pt(1, 0)))).size(), c.minus(at(t.Plain, p.Add(image.Pt(0, 1)))).size())
+	for p := range points(t.withNeighbours(r)) {
+		step = max(step, t.edgeAt(p))
 	}
 	return step
+}
+
+// withNeighbours returns the part of r whose points have both neighbours in r.
+func (t Trio) withNeighbours(r image.Rectangle) image.Rectangle {
+	return image.Rectangle{r.Min, r.Max.Sub(image.Pt(t.step(), t.step()))}
+}
+
+// edgeAt is how much the plain picture differs from a point to its neighbours on the right and below.
+func (t Trio) edgeAt(p image.Point) float64 {
+	c, step := at(t.Plain, p), t.step()
+	return max(c.minus(at(t.Plain, p.Add(image.Pt(step, 0)))).size(), c.minus(at(t.Plain, p.Add(image.Pt(0, step)))).size())
 }
 
 // glyph checks the shape that inkAt gives: from 0 for ground to 1 for ink, or
@@ -186,9 +202,9 @@ func (t Trio) glyph(box image.Rectangle, style Style, inkAt func(image.Point) fl
 		colours, weighted, spread = colours.plus(c, 1), weighted.plus(c, ink), spread.plus(c.squared(), 1)
 	}
 	switch {
-	case edge < 0.02:
+	case edge < 0.02/max(1, t.Scale):
 		return Unpainted
-	case edge < 0.16/style.Scale:
+	case edge < 0.16/max(1, t.Scale):
 		return Blurred
 	}
 	// The slope of the plain picture over the ink is the difference between ink and ground.
@@ -228,7 +244,7 @@ func (t Trio) Label(area image.Rectangle, ink float64, style Style) Sighting {
 	if strongest < follows || total/strongest < 0.75*ink {
 		return s
 	}
-	s.Place, s.Strength = s.Place.Inset(-2).Intersect(t.Plain.Rect), strongest/255
+	s.Place, s.Strength = s.Place.Inset(-2*t.step()).Intersect(t.Plain.Rect), strongest/255
 	s.Fault = t.glyph(s.Place, style, func(p image.Point) float64 { return inkAt(p) / strongest })
 	return s
 }
@@ -266,12 +282,14 @@ func (t Trio) Element(box, clip image.Rectangle) (trace Trace) {
 			strongest, trace.Point = change, p
 		}
 	}
+	step := t.step()
 	atEdge := func(low, high, from, to int) bool {
-		return high-low < 4 && to-from >= 8 && (low-from < 2 || to-high < 2)
+		return high-low < 4*step && to-from >= 8*step && (low-from < 2*step || to-high < 2*step)
 	}
 	if atEdge(changed.Min.X, changed.Max.X, box.Min.X, box.Max.X) || atEdge(changed.Min.Y, changed.Max.Y, box.Min.Y, box.Max.Y) {
 		trace.Sliver, trace.Point = true, box.Min.Add(box.Max).Div(2)
 	}
-	trace.Clear, trace.Slight = plain >= 4, slight >= 16
+	area := max(1, int(t.Scale*t.Scale))
+	trace.Clear, trace.Slight = plain >= 4*area, slight >= 16*area
 	return trace
 }

@@ -65,7 +65,7 @@ func (e *Examiner) decideText(s *spot, trio pixels.Trio) (place image.Rectangle)
 	if len(piece.shown) != len(s.Units) {
 		piece.shown = make([]bool, len(s.Units))
 	}
-	style := pixels.Style{Tinted: s.Tinted, Outlined: s.Outlined, Scale: scale}
+	style := pixels.Style{Tinted: s.Tinted, Outlined: s.Outlined}
 	piece.fault = ""
 	for i, unit := range s.Units {
 		if piece.shown[i] || unit.Rect.Intersect(s.clip).Empty() {

@@ -46,7 +46,7 @@ func (e *Examiner) examine(ctx context.Context, focus *Candidate) (err error) {
 			return err
 		}
 	}
-	return review(ctx, pending)
+	return review(ctx, pending, e.view.Zoom)
 }
 
 // decideWithoutPictures decides what needs no picture, and returns the spots that do need one.
@@ -102,7 +102,7 @@ func (e *Examiner) examineBatch(ctx context.Context, spots []*spot) (err error) 
 	if spots = e.stillPending(spots); len(spots) == 0 {
 		return nil
 	}
-	var trio pixels.Trio
+	trio := pixels.Trio{Scale: e.view.Scale}
 	if trio.Bright, err = e.photographMarks(ctx, spots, true); err != nil {
 		return err
 	}

@@ -65,7 +65,7 @@ func (e *Examiner) doubtClearText(ctx context.Context) error {
 }
 
 // review notes, for candidates that have just been seen, what is wrong with them, and the modal dialog or layer that they are behind.
-func review(ctx context.Context, candidates []*Candidate) error {
+func review(ctx context.Context, candidates []*Candidate, zoom float64) error {
 	type question struct {
 		Piece    int  `json:"piece"`
 		Dimmed   bool `json:"dimmed"`
@@ -85,7 +85,7 @@ func review(ctx context.Context, candidates []*Candidate) error {
 			Flaw   *schema.Flaw
 		}
 		var outside string
-		err := f.Ask(ctx, &answers, "review", questions[f])
+		err := f.Ask(ctx, &answers, "review", questions[f], zoom)
 		for inner := f; err == nil && outside == "" && inner.Parent != nil; inner = inner.Parent {
 			err = inner.Parent.Ask(ctx, &outside, "frameBehind", inner.Index)
 		}

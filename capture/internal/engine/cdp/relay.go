@@ -33,6 +33,11 @@ type relay struct {
 	// sessions are the client's, and world is the name of its isolated world.
 	sessions map[string]bool
 	world    string
+	// tabSession is the client's session with the tab itself.
+	tabSession string
+
+	// pan is where the screen was when the client last asked for a box. Only the goroutine that reads the client uses it.
+	pan pan
 }
 
 func (t *tab) Share(ctx context.Context) (engine.Link, error) {
@@ -126,6 +131,13 @@ func (r *relay) fromClient(m devtools.Message) error {
 func (r *relay) fromBrowser(m devtools.Message) {
 	if m.Method == "Target.attachedToTarget" || m.Method == "Target.detachedFromTarget" {
 		r.route(devtools.ParamsOf[attachment](m).SessionID, m.Method == "Target.attachedToTarget")
+	}
+	if m.Method == "Target.attachedToTarget" {
+		if a := devtools.ParamsOf[attachment](m); a.TargetInfo.TargetID == r.tab.id {
+			r.mu.Lock()
+			r.tabSession = cmp.Or(r.tabSession, a.SessionID)
+			r.mu.Unlock()
+		}
 	}
 	if r.passes(m) {
 		r.toClient(m)

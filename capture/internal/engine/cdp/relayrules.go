@@ -38,6 +38,11 @@ func (r *relay) answerOurselves(m *devtools.Message) bool {
 		_ = json.Unmarshal(m.Params, &params)
 		m.Params, _ = json.Marshal(r.tab.context.named(params))
 		return false
+	case (m.Method == "DOM.getContentQuads" || m.Method == "DOM.getBoxModel") && r.mayPan(m):
+		result, err = r.measureInLayout(m)
+	case strings.HasPrefix(m.Method, "Input.dispatch") && r.mayPan(m):
+		r.moveInputToScreen(m)
+		return false
 	case m.Method == "Page.createIsolatedWorld":
 		r.mu.Lock()
 		defer r.mu.Unlock()

@@ -252,7 +252,8 @@ class Observer {
   /** The window, and where each frame of a reading lies in it. @param {number} id */
   layout(id) {
     const frames = this.#reading(id).scan.frames.map((owner) => ({ ...frameWindow(owner), ...effectsOn(owner) }));
-    return { size: [innerWidth, innerHeight], scroll: pageScroll(), innerScrolled: isInnerScrolled(), frames };
+    const [x, y, width, height] = shownArea();
+    return { size: [width, height], pan: [x, y], zoom: zoomedViewport()?.scale ?? 1, pixelRatio: devicePixelRatio, scroll: pageScroll(), innerScrolled: isInnerScrolled(), frames };
   }
 
   /** A frame in another process draws on its own time, so there the marks are waited for. @param {number} id @param {number[]} indexes @param {boolean} bright */
@@ -317,13 +318,13 @@ class Observer {
     return { why: new BoxPiece(owner).hidden()?.why ?? explainAt(owner, rect, false), rect };
   }
 
-  /** For each piece that is seen, what it is seen behind and what is wrong with it. @param {number} id @param {{piece: number, dimmed: boolean, strayInk: boolean}[]} seen */
-  review(id, seen) {
+  /** For each piece that is seen, what it is seen behind and what is wrong with it. @param {number} id @param {{piece: number, dimmed: boolean, strayInk: boolean}[]} seen @param {number} zoom */
+  review(id, seen, zoom) {
     const { scan, pieces } = this.#reading(id);
     return seen.map(({ piece: index, dimmed, strayInk }) => {
       const piece = pieces[index];
       const rect = piece.alive() && piece.bounds().find(inViewport);
-      return rect ? { behind: behind(piece.element(), rect, scan.modals, dimmed), flaw: flawOf(piece, scan, strayInk) } : {};
+      return rect ? { behind: behind(piece.element(), rect, scan.modals, dimmed), flaw: flawOf(piece, scan, strayInk) ?? zoomFlaw(piece, zoom) } : {};
     });
   }
 
@@ -385,7 +386,7 @@ class Observer {
   }
 
   pageArea() {
-    return pageArea();
+    return { ...pageArea(), overflow: describeOverflow() };
   }
 
   /** Whether a picture of the window that was taken since a reading can serve as a tile. @param {number} id */

@@ -2,6 +2,8 @@
 
 /** Where each scrolled element was. @type {Map<Element, [number, number]>} */
 const scrolledFrom = new Map();
+/** Where the layout viewport was, on a page that we have panned. @type {[number, number] | null} */
+let layoutFrom = null;
 let scrollTimer = 0;
 
 /** The heights at which Go first tries something. Only later tries also move it sideways when it is in view. */
@@ -14,7 +16,7 @@ function rootScroller() {
 /** How far the page is scrolled, which places a picture of the window in the full page. */
 function pageScroll() {
   const panel = picturedPanel();
-  return panel ? [0, panel.scrollTop] : [scrollX, scrollY];
+  return panel ? [0, panel.scrollTop] : shownCorner();
 }
 
 /** The panel that is being scrolled for the full page. It stays the same until that is done. @type {Element | null} */
@@ -22,17 +24,18 @@ let tiledPanel = null;
 
 /** The panel that the full page unrolls, if any. A comparison with a baseline keeps to what the window scrolls over. */
 function picturedPanel() {
-  return tiledPanel ?? (undoStillness.length || window !== top ? null : mainPanel());
+  return tiledPanel ?? (undoStillness.length || window !== top || canPan() ? null : mainPanel());
 }
 
 /** In quirks mode the root element cannot scroll the window. @param {Element} el @param {number} left @param {number} top */
 function jumpTo(el, left, top) {
-  (el === document.documentElement ? window : el).scrollTo({ left, top, behavior: "instant" });
+  if (el === rootScroller() && canPan()) panTo(left, top);
+  else (el === document.documentElement ? window : el).scrollTo({ left, top, behavior: "instant" });
 }
 
 /** @param {Element} el @returns {[number, number]} */
 function scrollOf(el) {
-  return el === document.documentElement ? [scrollX, scrollY] : [el.scrollLeft, el.scrollTop];
+  return el === document.documentElement || el === rootScroller() ? shownCorner() : [el.scrollLeft, el.scrollTop];
 }
 
 /** The element whose overflow the window takes on. */
@@ -47,9 +50,23 @@ function rootAxes() {
   return [!/hidden|clip/.test(style.overflowX), !/hidden|clip/.test(style.overflowY)];
 }
 
+/**
+ * The nearest place to which a person can move the screen. On an axis that does not scroll, they can still pan over the layout viewport.
+ * @param {number} left @param {number} top @returns {[number, number]}
+ */
+function withinReach(left, top) {
+  const [sideways, down] = rootAxes();
+  const [, , width, height] = shownArea();
+  return [
+    sideways ? left : Math.max(scrollX, Math.min(left, scrollX + innerWidth - width)),
+    down ? top : Math.max(scrollY, Math.min(top, scrollY + innerHeight - height)),
+  ];
+}
+
 /** @param {Element} el @param {number} left @param {number} top */
 function scrollElement(el, left, top) {
   if (!scrolledFrom.has(el)) scrolledFrom.set(el, scrollOf(el));
+  if (el === rootScroller() && canPan()) layoutFrom ??= [scrollX, scrollY];
   jumpTo(el, left, top);
   // Should the caller be killed, the page goes back by itself.
   clearTimeout(scrollTimer);
@@ -65,6 +82,8 @@ function isInnerScrolled() {
 function scrollBack() {
   clearTimeout(scrollTimer);
   const any = scrolledFrom.size > 0;
+  if (layoutFrom) scrollTo({ left: layoutFrom[0], top: layoutFrom[1], behavior: "instant" });
+  layoutFrom = null;
   for (const [el, [left, top]] of scrolledFrom) jumpTo(el, left, top);
   scrolledFrom.clear();
   return any;
@@ -81,7 +100,9 @@ function scrollWithin(el, area, axes, measure, fraction) {
   const sideways = axes[0] && (x < area[0] || x + Math.min(width, area[2]) > area[0] + area[2] || !FIRST_TRIES.includes(fraction));
   const dx = sideways ? x - area[0] - Math.max(0, area[2] - width) * fraction : 0;
   const dy = axes[1] ? y - area[1] - Math.max(0, area[3] - height) * fraction : 0;
-  scrollElement(el, left + dx, top + dy);
+  /** @type {[number, number]} */
+  const to = el === rootScroller() && canPan() ? withinReach(left + dx, top + dy) : [left + dx, top + dy];
+  scrollElement(el, ...to);
   const [movedX, movedY] = measure();
   if (movedX !== x || movedY !== y) return true;
   scrollElement(el, left, top);
@@ -104,7 +125,13 @@ function reveal(node, measure, fraction, rootLocked) {
     moved = scrollWithin(el, [box.x + el.clientLeft, box.y + el.clientTop, el.clientWidth, el.clientHeight], axes, measure, fraction) || moved;
   }
   if (rootLocked) return moved;
-  return scrollWithin(rootScroller(), [0, 0, innerWidth, innerHeight], rootAxes(), measure, fraction) || moved;
+  /** @returns {Rect} */
+  const onScreen = () => {
+    const [[x, y, width, height], [left, top]] = [measure(), shownArea()];
+    return [x - left, y - top, width, height];
+  };
+  const [, , width, height] = shownArea();
+  return scrollWithin(rootScroller(), [0, 0, width, height], canPan() ? [true, true] : rootAxes(), onScreen, fraction) || moved;
 }
 
 /**

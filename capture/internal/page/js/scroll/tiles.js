@@ -6,13 +6,15 @@ function pageArea() {
   if (panel) return panelArea(panel);
   const root = rootScroller();
   const [sideways, down] = rootAxes();
-  const view = [root.clientWidth || innerWidth, Math.min(root.clientHeight || innerHeight, innerHeight)];
-  const width = sideways ? Math.max(root.scrollWidth, view[0]) : view[0];
+  const view = zoomedViewport() ? shownArea().slice(2) : [root.clientWidth || innerWidth, Math.min(root.clientHeight || innerHeight, innerHeight)];
+  const unscrolled = canPan() ? [innerWidth, innerHeight] : view;
+  // A zoomed page's width is rounded up, which is no reason for a second column of tiles.
+  const width = sideways && root.scrollWidth > view[0] + (zoomedViewport() ? 1.5 : 0) ? root.scrollWidth : unscrolled[0];
   const rightToLeft = getComputedStyle(document.body ?? root).direction === "rtl";
   const left = !sideways ? scrollX : rightToLeft ? view[0] - width : 0;
   return {
-    page: [left, down ? 0 : scrollY, width, down ? Math.max(root.scrollHeight, view[1]) : view[1]],
-    view: [scrollX, scrollY, ...view],
+    page: [left, down ? 0 : scrollY, width, down ? Math.max(root.scrollHeight, view[1]) : unscrolled[1]],
+    view: [...shownCorner(), ...view],
   };
 }
 
@@ -20,9 +22,10 @@ function pageArea() {
 function panelArea(panel) {
   const range = panel.scrollHeight - Math.min(panel.clientHeight, Math.round(panel.getBoundingClientRect().height));
   const fromBottom = panel.scrollTop < 0 || getComputedStyle(panel).flexDirection === "column-reverse";
+  const [, , width, height] = shownArea();
   return {
-    page: [0, fromBottom ? -range : 0, innerWidth, innerHeight + range],
-    view: [0, panel.scrollTop, innerWidth, innerHeight],
+    page: [0, fromBottom ? -range : 0, width, height + range],
+    view: [0, panel.scrollTop, width, height],
     panel: panelWindow(panel),
   };
 }
