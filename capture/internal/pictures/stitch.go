@@ -98,7 +98,7 @@ func (c *Camera) tile(ctx context.Context, s *FullPage, width, height float64, u
 	around := s.window[1] - stride
 	stride, across := wholePixelStride(stride, c.Home.Scale), wholePixelStride(s.window[0], c.Home.Scale)
 	for ; y+around < height && (y == 0 || time.Now().Before(until)); y += stride {
-		if v := c.viewReachingFurthest(s, y); reuse && v != nil {
+		if v := c.viewReachingFurthest(s, y, stride); reuse && v != nil {
 			s.add(v)
 			y = v.scroll[1] - s.origin[1]
 			continue
@@ -135,11 +135,11 @@ func wholePixelStride(length, scale float64) float64 {
 	return best
 }
 
-// viewReachingFurthest returns the lowest view that shows the page at a height, or nil.
-func (c *Camera) viewReachingFurthest(s *FullPage, y float64) (best *View) {
+// viewReachingFurthest returns the lowest view that shows the page at a height within its first stride, or nil.
+func (c *Camera) viewReachingFurthest(s *FullPage, y, stride float64) (best *View) {
 	for _, v := range c.Views {
 		top := v.scroll[1] - s.origin[1]
-		if !v.innerScrolled && v.scroll[0] == s.origin[0] && top <= y && y < top+s.window[1] && (best == nil || v.scroll[1] >= best.scroll[1]) {
+		if !v.innerScrolled && v.scroll[0] == s.origin[0] && top <= y && y < top+stride && (best == nil || v.scroll[1] >= best.scroll[1]) {
 			best = v
 		}
 	}
