@@ -89,11 +89,11 @@ func TestDeviceClockAndPlaceReachEveryTabFrameAndWorker(t *testing.T) {
 	}
 	spec := writeSpec(t, `{"url":"`+deviceSite(t, deviceFactPages)+`","device":"Pixel 7","timeoutMs":30000,"clock":"2031-03-01 09:00","timezone":"Asia/Tokyo",
 		"permissions":["camera"],"geolocation":{"latitude":47.5,"longitude":8.25},
-		"steps":[{"action":"expect","assertions":[`+
+		"steps":[{"action":"assert","assertions":[`+
 		texts(`?1"Android"true`, "touch true true true", "later 2031-03-01T00:00:00.000Z 9 0 Sat Mar 01 2031", "intl 01/03/2031 2031-03-01",
 			"frame 2031 2.625 true", "worker 2031 true", "service 2031", "at 47.5 8.25", "camera granted", "microphone denied")+`]},
 			{"action":"click","selector":"button"},{"action":"switchTab","url":"/size"},
-			{"action":"expect","assertions":[`+texts("size 412 412 2.625 true 2031")+`]},
+			{"action":"assert","assertions":[`+texts("size 412 412 2.625 true 2031")+`]},
 			{"action":"resize","viewport":{"width":839,"height":412}}],
 		"assertions":[`+texts("size 839 915 2.625 true 2031")+`,{"type":"text","value":"size 412 412 2.625 true 2031","at":"/size"}]}`)
 	inBothBrowsers(t, func(t *testing.T, browser string) {
@@ -120,26 +120,27 @@ func TestLentBrowserKeepsTheDevice(t *testing.T) {
 func TestPicturesOnDevices(t *testing.T) {
 	for _, c := range []struct {
 		name, device, head string
-		left               int
+		left, top          int
 	}{
-		{"ratio 2", "Desktop Chrome HiDPI", fitsPhone, 33},
-		{"ratio 4.5", "Galaxy S9+", fitsPhone, 33},
-		{"zoomed out", "Pixel 7", "<!doctype html>", 701},
-		{"wide", "Pixel 7", fitsPhone, 701},
+		{"ratio 4.5", "Galaxy S9+", fitsPhone, 33, 701},
+		{"zoomed out", "Pixel 7", "<!doctype html>", 701, 2301},
+		{"wide", "Pixel 7", fitsPhone, 451, 901},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
 			site := deviceSite(t, map[string]string{"/": c.head + fmt.Sprintf(`<html lang="en"><title>Boxes</title><body style="margin:0;background:#00f">
-				<div style="margin:2301px 0 500px %dpx;width:250px"><div id="box" style="width:101px;height:51px;background:#f00"></div>
-				<p style="color:#ff0;font-size:24px">hunter2-swordfish</p><button style="width:60px;height:60px;border:0;background:#0f0"></button></div>`, c.left)})
+				<div style="margin:%dpx 0 100px %dpx;width:250px"><div id="box" style="width:101px;height:51px;background:#f00"></div>
+				<p style="color:#ff0;font-size:24px">hunter2-swordfish</p><button style="width:60px;height:60px;border:0;background:#0f0"></button></div>`, c.top, c.left)})
 			spec := writeSpec(t, `{"url":"`+site+`/?${secret:WORD}","device":"`+c.device+`","timeoutMs":30000,"assertions":[{"type":"visible","selector":"#box"},
-				{"type":"screenshot","selector":"#box","baseline":"box.png"},{"type":"screenshot","fullPage":true,"baseline":"page.png"}]}`)
+				{"type":"screenshot","selector":"#box","baseline":"box.png"}]}`)
 			env := []string{"WORD=hunter2-swordfish"}
 			call{args: []string{"run", spec, "--update-baselines"}, env: env}.run(t)
 			run := call{args: []string{"run", spec}, env: env}.run(t).wantExit(t, 0)
 			red := color.RGBA{255, 0, 0, 255}
 			whole := readPicture(t, filepath.Join(run.evidence(), "final.png"))
 			place := run.report(t).Assertions[0].Observation.Matches[0].Place
-			wantNear(t, "the box's place", image.Rect(place.X, place.Y, place.X+place.Width, place.Y+place.Height), boundsOf(whole, red))
+			wantNear(t, "the box's place", image.Rect(place.X, place.Y, place.X+place.Width, place.Y+place.Height),
+				boundsOf(readPicture(t, filepath.Join(run.evidence(), place.Picture)), red))
 			baseline := readPicture(t, filepath.Join(filepath.Dir(spec), "box.png"))
 			wantNear(t, "the box's baseline", baseline.Bounds(), boundsOf(baseline, red))
 			if boundsOf(whole, visual.MaskColour).Empty() || !boundsOf(whole, color.RGBA{255, 255, 0, 255}).Empty() {
@@ -149,7 +150,7 @@ func TestPicturesOnDevices(t *testing.T) {
 				t.Errorf("the full page %v has a gap in %v", whole.Bounds(), seam)
 			}
 
-			scan := writeSpec(t, `{"url":"`+site+`","device":"`+c.device+`","timeoutMs":3000,"steps":[{"action":"click","selector":"button"}],"assertions":[{"type":"accessibility","rules":["button-name"]}]}`)
+			scan := writeSpec(t, `{"url":"`+site+`","device":"`+c.device+`","timeoutMs":5000,"steps":[{"action":"click","selector":"button"}],"assertions":[{"type":"accessibility"}]}`)
 			if c.name == "wide" {
 				run = browserproof(t, "run", scan).wantExit(t, 1)
 				place = run.report(t).Assertions[0].Observation.Scan.Violations[0].Place

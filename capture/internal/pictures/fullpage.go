@@ -51,6 +51,17 @@ func (s *FullPage) add(v *View) {
 	s.layers = append(s.layers, layer{area: inside.Add(s.Offset(v)), view: v, offset: s.Offset(v)})
 }
 
+// trim cuts off a last row or column that no view covers. A zoomed page's size is rounded up, and it cannot be scrolled quite that far.
+func (s *FullPage) trim() {
+	var covered image.Rectangle
+	for _, l := range s.layers {
+		covered = covered.Union(l.area.Intersect(image.Rectangle{Max: l.view.Size}.Add(l.offset)))
+	}
+	if short := s.Bounds.Max.Sub(covered.Max); short.X <= 3 && short.Y <= 3 {
+		s.Bounds.Max = image.Pt(min(s.Bounds.Max.X, covered.Max.X), min(s.Bounds.Max.Y, covered.Max.Y))
+	}
+}
+
 // Draw returns a part of the full page.
 func (s *FullPage) Draw(part image.Rectangle) (*image.RGBA, error) {
 	img := image.NewRGBA(part)

@@ -45,9 +45,6 @@ func (c *Camera) Stitch(ctx context.Context, until time.Time) (*FullPage, error)
 		return nil, err
 	}
 	s.Bounds = page.Rect{0, 0, covered[2], height}.Pixels(scale)
-	if math.Abs(float64(s.Bounds.Max.X-c.Home.Size.X)) == 1 && scale != 1 {
-		s.Bounds.Max.X = c.Home.Size.X // the browser rounds the other way
-	}
 	if height < area.Page[3] || covered[2] < area.Page[2] {
 		s.Notes = append(s.Notes, fmt.Sprintf("The page is %.0f × %.0f px. The full-page picture is cut short at %.0f × %.0f px; what was judged beyond that has a close-up.",
 			area.Page[2], area.Page[3], covered[2], height))
@@ -56,6 +53,7 @@ func (c *Camera) Stitch(ctx context.Context, until time.Time) (*FullPage, error)
 		return s, s.addAroundPanel(c.Home)
 	}
 	s.add(c.Home)
+	s.trim()
 	return s, nil
 }
 

@@ -142,15 +142,31 @@ class Observer {
       // A drawing that is itself a match must not be counted a second time for its control.
       const drawing = question.asDrawn ? drawingOf(el) : el;
       const shown = elements.has(drawing) ? el : drawing;
+      const piece = new BoxPiece(shown);
+      drawnControls.set(piece, el);
       const doubt = isBrokenImage(el) && !hiddenBy(el) && el.clientWidth > 1 ? `${describe(el)} takes its place in the page, but did not load` : undefined;
       return {
-        ...this.#keep(id, new BoxPiece(shown)),
+        ...this.#keep(id, piece),
         ...heldBy(el, question),
         element: describe(el),
         doubt: doubt ?? (shown === el && question.asDrawn ? doubtAboutToggle(el) : undefined),
         span: scan.spanOf(el),
       };
     });
+  }
+
+  /** Where in the window a click reaches a piece's element. @param {number} id @param {number} index */
+  clickPoints(id, index) {
+    const [piece] = this.#pieces(id, [index]);
+    if (!piece.alive()) throw new PageChanged();
+    return clickPoints(piece.element(), drawnControls.get(piece));
+  }
+
+  /** At which of some points of a frame's window a click reaches the frame. @param {number} id @param {number} index @param {Point[]} points */
+  frameClickPoints(id, index, points) {
+    const owner = this.frameOwner(id, index);
+    const outer = points.map(([x, y]) => /** @type {Point} */ (outerRect(owner, [x, y, 0, 0]).slice(0, 2)));
+    return reachablePoints(owner, outer, (hit) => hit === owner);
   }
 
   /** A piece's element, for the engine to ask about. @param {number} id @param {number} index */
