@@ -40,6 +40,7 @@ type Project struct {
 	baseIsGiven bool
 	// defaults and sessions are as written. Their variables are filled in for the specs that need them.
 	defaults, sessions *read.Node
+	secretNames        []string
 }
 
 // A Server is the command that serves a project's site.
@@ -73,7 +74,7 @@ func LoadProject(path, environment string, o LoadOptions) (*Project, error) {
 	if problem != nil {
 		return nil, &SpecError{[]Problem{*problem}}
 	}
-	p := &Project{File: path, Dir: filepath.Dir(full), Environment: environment}
+	p := &Project{File: path, Dir: filepath.Dir(full), Environment: environment, secretNames: secretNamesIn(root)}
 	l := projectLoader{newLoader(path, p.Dir, o), p}
 	p.options = l.options
 	if l.checkShape(root); len(l.List) == 0 {

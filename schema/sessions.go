@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"maps"
+	"slices"
 
 	"browserproof/schema/internal/compose"
 	"browserproof/schema/internal/read"
@@ -11,6 +12,35 @@ import (
 
 // specOnlyDefaults are the defaults that say what a spec does or is, and so do not apply to a sign-in.
 var specOnlyDefaults = []string{"name", "description", "tags", "story", "skip", "session", "matrix", "setup", "steps", "assertions", "teardown"}
+
+// SessionNames returns the names of the project's sessions, in the file's order.
+func (p *Project) SessionNames() []string { return keysOf(p.sessions) }
+
+// SecretNames returns the variables that the project file reads as secrets or as seeds of one-time
+// codes, in any session or environment, and those that the flows of its sessions and defaults do.
+func (p *Project) SecretNames() []string {
+	names := slices.Clone(p.secretNames)
+	for _, n := range append([]*read.Node{p.defaults}, p.sessions.Members()...) {
+		if n != nil {
+			n = n.Clone()
+			newLoader(p.File, p.Dir, p.options).composer(p.source()).UseFlows(n)
+			names = append(names, secretNamesIn(n)...)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func secretNamesIn(root *read.Node) (names []string) {
+	root.Walk(func(n *read.Node) {
+		for _, v := range compose.Variables(n.Text) {
+			if v.Kind == "secret" || v.Kind == "totp" {
+				names = append(names, v.Name)
+			}
+		}
+	})
+	return names
+}
 
 // CheckSessions loads every session, whether or not a spec names it. Any error is a [*SpecError].
 func (p *Project) CheckSessions() error {
@@ -66,7 +96,7 @@ func (l *loader) joinProject(root *read.Node) {
 		case len(p.sessions.Members()) == 0:
 			l.Fail(n, "there is no session "+read.Quote(n.Text), `define it under "sessions" in `+p.File)
 		case p.sessions.Get(name) == nil:
-			l.Fail(n, "there is no session "+read.Quote(n.Text)+" in "+p.File, validate.Suggest(name, keysOf(p.sessions)))
+			l.Fail(n, "there is no session "+read.Quote(n.Text)+" in "+p.File, validate.Suggest(name, p.SessionNames()))
 		case l.spec.Skip == "" && l.spec.Sessions[name] == nil:
 			l.addSession(p, name)
 		}
