@@ -30,13 +30,13 @@ func (p Proxy) address() (*url.URL, error) {
 	return u, nil
 }
 
-// forRequest returns the proxy that a request goes through, or nil for none. A project without
+// routeTo returns the proxy through which an address is reached, or nil for none. A project without
 // a proxy follows the environment's variables, as a browser does.
-func (p Proxy) forRequest(r *http.Request) (*url.URL, error) {
+func (p Proxy) routeTo(u *url.URL) (*url.URL, error) {
 	if p.Server == "" {
-		return http.ProxyFromEnvironment(r)
+		return http.ProxyFromEnvironment(&http.Request{URL: u})
 	}
-	host, port, _ := net.SplitHostPort(hostPort(r.URL))
+	host, port, _ := net.SplitHostPort(hostPort(u))
 	for rule := range strings.SplitSeq(p.Bypass, ",") {
 		if bypasses(strings.TrimSpace(rule), host, port) {
 			return nil, nil

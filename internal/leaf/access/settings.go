@@ -3,10 +3,12 @@ package access
 
 import (
 	"encoding/base64"
+	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,8 +38,28 @@ type Proxy struct {
 }
 
 // IsZero reports whether the settings ask for nothing. An origin alone asks for nothing.
-func (s Settings) IsZero() bool {
-	return !s.HasCredentials() && len(s.CACertificate) == 0 && s.Proxy.Server == "" && !s.IgnoreHTTPSErrors
+func (s Settings) IsZero() bool { return len(s.keys()) == 0 }
+
+// keys returns the project file's names for what the settings ask for.
+func (s Settings) keys() (keys []string) {
+	for key, isSet := range map[string]bool{
+		"httpCredentials": s.hasPassword(), "headers": len(s.Headers) > 0, "caCertificate": len(s.CACertificate) > 0,
+		"clientCertificate": len(s.ClientCertificate) > 0, "proxy": s.Proxy.Server != "", "ignoreHTTPSErrors": s.IgnoreHTTPSErrors,
+	} {
+		if isSet {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}
+
+// RefuseWith returns an error if the settings ask for anything. flag is the one that chose a browser that we do not start.
+func (s Settings) RefuseWith(flag string) error {
+	if s.IsZero() {
+		return nil
+	}
+	return fmt.Errorf("the project's access (%s) does not go with %s, whose browser someone else has started\nleave out %[2]s, or choose an environment without access", strings.Join(s.keys(), ", "), flag)
 }
 
 // HasCredentials reports whether there is anything that only the site may be given.
@@ -64,8 +86,27 @@ func (s Settings) Secrets() []string {
 		password, _ := proxy.User.Password()
 		secrets = append(secrets, password, basicToken(proxy.User.Username(), password))
 	}
+	for name, value := range s.Headers {
+		if value = strings.TrimSpace(value); isCredential(name, value) {
+			secrets = append(secrets, value)
+			// A page may echo the token of "Bearer TOKEN" by itself.
+			if _, token, _ := strings.Cut(value, " "); len(token) >= 8 && strings.HasSuffix(strings.ToLower(name), "authorization") {
+				secrets = append(secrets, token)
+			}
+		}
+	}
 	slices.Sort(secrets)
 	return slices.DeleteFunc(slices.Compact(secrets), func(secret string) bool { return secret == "" })
+}
+
+var (
+	credentialName = regexp.MustCompile(`(?i)auth|token|secret|key|pass|cookie`)
+	ordinaryName   = regexp.MustCompile(`(?i)^(accept.*|user-agent|referer|origin|cache-control|content-type|x-forwarded-.*)$`)
+)
+
+// isCredential spares a short value under a harmless name, since hiding "staging" would hide the site's own address.
+func isCredential(header, value string) bool {
+	return credentialName.MatchString(header) && len(value) >= 6 || !ordinaryName.MatchString(header) && len(value) >= 12
 }
 
 // header returns what is added to a request to the site.
