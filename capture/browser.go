@@ -36,6 +36,8 @@ type LaunchOptions struct {
 	NoSandbox bool
 	// Lend, if set, makes a browser for an agent to use, with windows of that size. It serves one session.
 	Lend *schema.Viewport
+	// Access is that of the one session of a browser to be lent. Other sessions take theirs from their specs.
+	Access schema.Access
 	// EarlyDriver starts the driver beside the browser, and not when it is first needed. See [NeedsDriver].
 	EarlyDriver bool
 }
@@ -81,10 +83,11 @@ func Launch(ctx context.Context, o LaunchOptions) (*Browser, error) {
 			b.driver.Start()
 		}
 		options := chromium.Options{Path: o.Browser, Headed: o.Headed, NoSandbox: o.NoSandbox, Dir: b.dir.Path}
-		if o.Lend != nil {
-			options.Port, options.Window = true, fmt.Sprintf("%d,%d", o.Lend.Width, o.Lend.Height)
+		if o.Lend == nil {
+			return cdp.Launch(ctx, options)
 		}
-		launched, err := cdp.Launch(ctx, options)
+		options.Port, options.Window = true, fmt.Sprintf("%d,%d", o.Lend.Width, o.Lend.Height)
+		launched, err := cdp.LaunchToLend(ctx, options, o.Access)
 		if err == nil {
 			b.address = launched.Address()
 		}

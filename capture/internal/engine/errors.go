@@ -46,20 +46,51 @@ func Blocked(address string) error {
 type NetworkError string
 
 var networkWords = map[NetworkError]string{
-	"net::ERR_CONNECTION_REFUSED":       "nothing is listening there",
-	"net::ERR_NAME_NOT_RESOLVED":        "the host name is unknown",
-	"net::ERR_CONNECTION_RESET":         "the server reset the connection",
-	"net::ERR_EMPTY_RESPONSE":           "the server closed the connection without an answer",
-	"net::ERR_TOO_MANY_REDIRECTS":       "it redirects without end",
-	"net::ERR_CERT_AUTHORITY_INVALID":   "its certificate is not trusted",
-	"net::ERR_CERT_DATE_INVALID":        "its certificate is out of date",
-	"net::ERR_CERT_COMMON_NAME_INVALID": "its certificate is for another name",
-	"net::ERR_UNSAFE_PORT":              "browsers refuse that port",
+	"net::ERR_CONNECTION_REFUSED":          "nothing is listening there",
+	"net::ERR_NAME_NOT_RESOLVED":           "the host name is unknown",
+	"net::ERR_CONNECTION_RESET":            "the server reset the connection",
+	"net::ERR_EMPTY_RESPONSE":              "the server closed the connection without an answer",
+	"net::ERR_TOO_MANY_REDIRECTS":          "it redirects without end",
+	"net::ERR_CERT_AUTHORITY_INVALID":      "its certificate is not trusted",
+	"net::ERR_CERT_DATE_INVALID":           "its certificate is out of date",
+	"net::ERR_CERT_COMMON_NAME_INVALID":    "its certificate is for another name",
+	"net::ERR_UNSAFE_PORT":                 "browsers refuse that port",
+	"net::ERR_CERT_INVALID":                "its certificate is not valid",
+	"net::ERR_INVALID_AUTH_CREDENTIALS":    "it answered 401: the username or password is wrong or missing",
+	"net::ERR_SSL_CLIENT_AUTH_CERT_NEEDED": "it asks for a client certificate",
+	"net::ERR_BAD_SSL_CLIENT_AUTH_CERT":    "it refused the client certificate",
+	"net::ERR_PROXY_AUTH_REQUESTED":        "the proxy's username or password is wrong or missing",
+	"net::ERR_PROXY_CONNECTION_FAILED":     "the proxy cannot be reached",
+	"net::ERR_TUNNEL_CONNECTION_FAILED":    "the proxy did not connect to it",
+}
+
+// accessKeys has, for the failures that a project's access can mend, the key to look at.
+var accessKeys = map[NetworkError]string{
+	"net::ERR_CERT_AUTHORITY_INVALID":      "caCertificate",
+	"net::ERR_CERT_DATE_INVALID":           "caCertificate",
+	"net::ERR_CERT_COMMON_NAME_INVALID":    "caCertificate",
+	"net::ERR_CERT_INVALID":                "caCertificate",
+	"net::ERR_INVALID_AUTH_CREDENTIALS":    "httpCredentials",
+	"net::ERR_SSL_CLIENT_AUTH_CERT_NEEDED": "clientCertificate",
+	"net::ERR_BAD_SSL_CLIENT_AUTH_CERT":    "clientCertificate",
+	"net::ERR_PROXY_AUTH_REQUESTED":        "proxy",
+	"net::ERR_PROXY_CONNECTION_FAILED":     "proxy",
+}
+
+func (e NetworkError) hint() string {
+	switch key := accessKeys[e]; key {
+	case "":
+		return ""
+	case "caCertificate":
+		return "\nit must be current, for this host, and from a public authority or the one in the project file's access.caCertificate"
+	default:
+		return "\ncheck access." + key + " in the project file"
+	}
 }
 
 func (e NetworkError) Error() string {
 	if words := networkWords[e]; words != "" {
-		return fmt.Sprintf("%s (%s)", words, string(e))
+		return fmt.Sprintf("%s (%s)%s", words, string(e), e.hint())
 	}
 	return string(e)
 }

@@ -11,6 +11,7 @@ import (
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/chromium"
 	"browserproof/capture/internal/engine/cdp/devtools"
+	"browserproof/internal/leaf/access"
 )
 
 // backgroundTimeout bounds the calls that an event sets off, for which nobody waits.
@@ -26,6 +27,8 @@ type Browser struct {
 	// host is set for a browser on another machine, and live for someone else's, of which we use one tab.
 	host engine.Host
 	live *targetInfo
+	// gateway carries the traffic of a lent browser whose project has access settings.
+	gateway *access.Gateway
 
 	mu sync.Mutex
 	// contexts are ours, by id. The one under "" takes every target that no other does.

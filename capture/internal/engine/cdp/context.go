@@ -9,7 +9,9 @@ import (
 	"time"
 
 	"browserproof/capture/internal/engine"
+	"browserproof/capture/internal/engine/cdp/chromium"
 	"browserproof/capture/internal/engine/cdp/devtools"
+	"browserproof/internal/leaf/access"
 )
 
 // A browserContext is a set of tabs that share cookies and storage.
@@ -24,6 +26,9 @@ type browserContext struct {
 	// drop disposes of the context, and is nil if it is not ours to dispose of.
 	drop      func(context.Context) error
 	downloads downloads
+	// gateway is set if the project has access settings. addresses then has those of unfinished and failed requests, by id.
+	gateway   *access.Gateway
+	addresses sync.Map
 
 	mu   sync.Mutex
 	tabs map[string]*tab
@@ -35,8 +40,9 @@ type browserContext struct {
 // is the default context, and in someone else's it is the live tab's, with that tab.
 func (b *Browser) NewContext(ctx context.Context, settings engine.Settings, listen func(engine.Event)) (engine.Context, engine.Tab, error) {
 	c := &browserContext{browser: b, settings: settings, emit: listen, tabs: map[string]*tab{}, downloads: downloads{}, shared: b.live != nil || b.Address() != ""}
-	var err error
+	err := c.openGateway()
 	switch {
+	case err != nil:
 	case b.live != nil:
 		return c.adoptLiveTab(ctx)
 	case b.host != nil:
@@ -44,7 +50,11 @@ func (b *Browser) NewContext(ctx context.Context, settings engine.Settings, list
 	default:
 		err = c.create(ctx)
 	}
+	if err == nil {
+		err = c.grantPermissions(ctx)
+	}
 	if err != nil {
+		_ = c.Close(ctx)
 		return nil, nil, err
 	}
 	c.register(c.id)
@@ -62,7 +72,11 @@ func (c *browserContext) create(ctx context.Context) error {
 	b.follow(session, c.onDownload, c.downloads.abandon)
 	if !c.shared {
 		var created struct{ BrowserContextID string }
-		if err := session.Call(ctx, "Target.createBrowserContext", devtools.Params{"disposeOnDetach": true}, &created); err != nil {
+		params := devtools.Params{"disposeOnDetach": true}
+		if c.gateway != nil {
+			params["proxyServer"], params["proxyBypassList"] = c.gateway.Address(), chromium.BypassNothing
+		}
+		if err := session.Call(ctx, "Target.createBrowserContext", params, &created); err != nil {
 			return err
 		}
 		c.id = created.BrowserContextID
@@ -159,6 +173,7 @@ func (c *browserContext) Cookies(ctx context.Context) ([]engine.Cookie, error) {
 }
 
 func (c *browserContext) Close(ctx context.Context) error {
+	defer c.closeGateway()
 	if c.drop == nil {
 		return nil
 	}

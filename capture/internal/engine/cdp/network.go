@@ -26,6 +26,7 @@ type networkEvent struct {
 // as the document of a frame in another process and the script of a worker do.
 func (t *target) onNetwork(m devtools.Message) {
 	e, emit := devtools.ParamsOf[networkEvent](m), t.context.emit
+	t.context.noteAddress(m.Method, e)
 	switch m.Method {
 	case "Network.requestWillBeSent":
 		if e.RedirectResponse != nil {
@@ -46,7 +47,7 @@ func (t *target) onNetwork(m devtools.Message) {
 	case "Network.loadingFinished":
 		emit(engine.RequestEnded{ID: e.RequestID, Body: func(ctx context.Context) (string, error) { return t.answerBody(ctx, e.RequestID) }})
 	case "Network.loadingFailed":
-		failure := cmp.Or(e.ErrorText, e.BlockedReason, "net::ERR_FAILED")
+		failure := t.context.failureOf(e.RequestID, cmp.Or(e.ErrorText, e.BlockedReason, "net::ERR_FAILED"))
 		emit(engine.RequestEnded{ID: e.RequestID, Failure: failure})
 		if tab := t.tab; tab != nil && tab.loadingNow().request == e.RequestID {
 			tab.update(func() { tab.loading.failures, tab.loading.failure = tab.loading.failures+1, failure })

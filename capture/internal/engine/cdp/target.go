@@ -50,6 +50,7 @@ func (c *browserContext) listenTo(t *target, ended func()) {
 func (t *target) setUp() []devtools.Call {
 	calls := []devtools.Call{{Method: "Runtime.enable"}, {Method: "Network.enable"}}
 	if !t.isTab() && t.info.Type != "iframe" {
+		calls = append(calls, t.workerEmulation()...)
 		return append(calls, autoAttach("worker"))
 	}
 	calls = append(calls, devtools.Call{Method: "Log.enable"}, autoAttach("iframe", "worker"))

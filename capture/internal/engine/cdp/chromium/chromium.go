@@ -14,6 +14,7 @@ import (
 
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/devtools"
+	"browserproof/internal/leaf/access"
 )
 
 // Options say which browser to start, and how.
@@ -25,6 +26,8 @@ type Options struct {
 	Port bool
 	// Window is the size of new windows, as "width,height", if it matters.
 	Window string
+	// Proxy is the address of the proxy for all of the default context's traffic, if it has one.
+	Proxy string
 	// Dir is an empty folder for the profile and temporary files.
 	Dir string
 }
@@ -39,6 +42,9 @@ type Process struct {
 	exited chan struct{}
 	log    tail
 }
+
+// BypassNothing is the bypass list with which loopback addresses go through a proxy too.
+const BypassNothing = "<-loopback>"
 
 // flags keep the browser from calling out, from asking questions, and from
 // slowing or changing pages that are not in front.
@@ -70,6 +76,11 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 	p := &Process{cmd: exec.Command(o.Path, flags...), exited: make(chan struct{})}
 	profile := filepath.Join(o.Dir, "profile")
 	p.cmd.Args = append(p.cmd.Args, "--user-data-dir="+profile)
+	// Any context may come to need a gateway. Nothing else has this key, so other certificates are checked as ever.
+	p.cmd.Args = append(p.cmd.Args, "--ignore-certificate-errors-spki-list="+access.GatewayKey())
+	if o.Proxy != "" {
+		p.cmd.Args = append(p.cmd.Args, "--proxy-server="+o.Proxy, "--proxy-bypass-list="+BypassNothing)
+	}
 	if !o.Headed {
 		p.cmd.Args = append(p.cmd.Args, headlessFlags...)
 	}

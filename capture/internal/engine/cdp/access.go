@@ -1,0 +1,143 @@
+package cdp
+
+import (
+	"context"
+	"crypto/x509"
+	"errors"
+	"net"
+	"slices"
+	"strings"
+	"syscall"
+
+	"browserproof/capture/internal/engine"
+	"browserproof/capture/internal/engine/cdp/chromium"
+	"browserproof/internal/leaf/access"
+)
+
+// LaunchToLend is [Launch] for a browser whose default context is used. That context's
+// proxy can only be set at the start, so the project's access has to be known by then.
+func LaunchToLend(ctx context.Context, o chromium.Options, settings access.Settings) (*Browser, error) {
+	if settings.IsZero() {
+		return Launch(ctx, o)
+	}
+	gateway, err := access.StartGateway(settings)
+	if err != nil {
+		return nil, err
+	}
+	o.Proxy = gateway.Address()
+	b, err := Launch(ctx, o)
+	if err != nil {
+		gateway.Close()
+		return nil, err
+	}
+	b.gateway = gateway
+	go func() {
+		<-b.Closed()
+		gateway.Close()
+	}()
+	return b, nil
+}
+
+// openGateway gives the context the gateway that its settings need, if they need one.
+func (c *browserContext) openGateway() (err error) {
+	switch b, settings := c.browser, c.settings.Access; {
+	case settings.IsZero():
+	case b.live != nil:
+		err = settings.RefuseWith("--cdp")
+	case b.host != nil:
+		err = settings.RefuseWith("--ws-endpoint")
+	case !c.shared:
+		c.gateway, err = access.StartGateway(settings)
+	case b.gateway == nil:
+		err = errors.New("the browser to be lent was started without the project's access")
+	default:
+		c.gateway = b.gateway
+	}
+	return err
+}
+
+// closeGateway leaves alone the gateway of a lent browser, which lives as long as that does.
+func (c *browserContext) closeGateway() {
+	if !c.shared {
+		c.gateway.Close()
+	}
+}
+
+// noteAddress remembers where a request goes until it ends, since the event of a failure does not say.
+func (c *browserContext) noteAddress(method string, e networkEvent) {
+	switch {
+	case c.gateway == nil:
+	case method == "Network.requestWillBeSent":
+		c.addresses.Store(e.RequestID, e.Request.URL)
+	case method == "Network.loadingFinished":
+		c.addresses.Delete(e.RequestID)
+	}
+}
+
+// hangUps are the browser's codes for a request on which the gateway has hung up.
+var hangUps = []string{"net::ERR_EMPTY_RESPONSE", "net::ERR_CONNECTION_CLOSED", "net::ERR_CONNECTION_RESET", "net::ERR_HTTP2_PROTOCOL_ERROR", "net::ERR_SOCKET_NOT_CONNECTED"}
+
+// failureOf returns the code with which a request would have failed if the browser had made the connection itself.
+func (c *browserContext) failureOf(requestID, code string) string {
+	address, known := c.addresses.Load(requestID)
+	if !known || !slices.Contains(hangUps, code) {
+		return code
+	}
+	if cause := codeOf(c.gateway.Failure(address.(string))); cause != "" {
+		return cause
+	}
+	return code
+}
+
+// navigationError is the error for the tab's latest navigation, which failed with a code.
+func (t *tab) navigationError(code string) error {
+	return engine.NetworkError(t.context.failureOf(t.loadingNow().request, code))
+}
+
+var errorCodes = []struct {
+	err  error
+	code string
+}{
+	{access.ErrPassword, "net::ERR_INVALID_AUTH_CREDENTIALS"},
+	{access.ErrProxyPassword, "net::ERR_PROXY_AUTH_REQUESTED"},
+	{access.ErrProxyUnreachable, "net::ERR_PROXY_CONNECTION_FAILED"},
+	{access.ErrProxyRefused, "net::ERR_TUNNEL_CONNECTION_FAILED"},
+	{syscall.ECONNREFUSED, "net::ERR_CONNECTION_REFUSED"},
+	{syscall.ECONNRESET, "net::ERR_CONNECTION_RESET"},
+	{syscall.ETIMEDOUT, "net::ERR_CONNECTION_TIMED_OUT"},
+	{syscall.EHOSTUNREACH, "net::ERR_ADDRESS_UNREACHABLE"},
+	{syscall.ENETUNREACH, "net::ERR_ADDRESS_UNREACHABLE"},
+}
+
+// codeOf returns the browser's code for one of Go's errors, or "" if it has none.
+func codeOf(err error) string {
+	if err == nil {
+		return ""
+	}
+	for _, known := range errorCodes {
+		if errors.Is(err, known.err) {
+			return known.code
+		}
+	}
+	invalid, isInvalid := errors.AsType[x509.CertificateInvalidError](err)
+	switch text := err.Error(); {
+	case errors.As(err, new(*net.DNSError)):
+		return "net::ERR_NAME_NOT_RESOLVED"
+	case errors.As(err, new(x509.UnknownAuthorityError)):
+		return "net::ERR_CERT_AUTHORITY_INVALID"
+	case errors.As(err, new(x509.HostnameError)):
+		return "net::ERR_CERT_COMMON_NAME_INVALID"
+	case isInvalid && invalid.Reason == x509.Expired:
+		return "net::ERR_CERT_DATE_INVALID"
+	case strings.Contains(text, "x509: "):
+		return "net::ERR_CERT_INVALID"
+	// Go has no exported type for the alerts that a server sends.
+	case strings.Contains(text, "remote error: tls: certificate required"):
+		return "net::ERR_SSL_CLIENT_AUTH_CERT_NEEDED"
+	case strings.Contains(text, "remote error: tls: ") && strings.Contains(text, "certificate"):
+		return "net::ERR_BAD_SSL_CLIENT_AUTH_CERT"
+	case strings.Contains(text, "tls: "):
+		return "net::ERR_SSL_PROTOCOL_ERROR"
+	}
+	return ""
+}
