@@ -6,6 +6,9 @@
 // the evidence later with [Verify]. Each of the three returns a nil error only
 // for a pass.
 //
+// For a project, read its file with [schema.LoadProject], load the specs with
+// [schema.LoadOptions.Project], and call [StartServer].
+//
 // Prove and ProveTab need what "browserproof setup" installs. Verify needs
 // neither a browser nor a network.
 package browserproof
@@ -69,6 +72,9 @@ type Options struct {
 
 	// Progress, if set, is told in a few words what the run is doing.
 	Progress func(string)
+
+	// Server, if set, is the project's server. A proof that does not pass gets its last output.
+	Server *Server
 }
 
 // A Tab names an open tab of a browser that has remote debugging turned on.
@@ -113,6 +119,9 @@ func prove(ctx context.Context, spec *schema.Spec, o Options, source proving.Sou
 	// Loading is what refuses a spec that checks nothing, and the evidence records the spec as written.
 	if spec == nil || len(spec.Written) == 0 {
 		return nil, errors.New("the spec was not loaded\nget it from schema.Load or schema.Parse")
+	}
+	if spec.Skip != "" {
+		return nil, errors.New("the spec is skipped: " + spec.Skip + "\nlook at its Skip before proving it")
 	}
 	if spec.URL == "" && source.Tab.Endpoint == "" {
 		return nil, errors.New("the spec has no url\ngive it one, or judge an open tab with ProveTab")

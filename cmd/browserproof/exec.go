@@ -3,22 +3,21 @@ package main
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"browserproof/internal/app/agent"
+	"browserproof/internal/app/job"
 	"browserproof/internal/run/proving"
 	"browserproof/internal/run/runner"
 )
 
 func execCommand() *cobra.Command {
 	var lent runner.Agent
-	f := proofFlags{options: proving.Options{Strict: true}, source: proving.Source{Agent: &lent}}
+	j := job.Job{Options: proving.Options{Strict: true}, Source: proving.Source{Agent: &lent}}
 	command := agent.Command{Env: os.Environ()}
 	cmd := &cobra.Command{
 		Use:   "exec SPEC -- COMMAND...",
@@ -40,20 +39,15 @@ exit code decides nothing. Warnings fail the proof unless --strict=false.`,
 			if _, err := exec.LookPath(args[1]); err != nil {
 				return fmt.Errorf("the agent's command cannot be run: %w", err)
 			}
-			spec, err := f.load(cmd, args[0])
-			if err != nil {
+			if err := prepareJob(cmd, &j); err != nil {
 				return err
 			}
-			command.Args, command.Withheld = args[1:], append(slices.Collect(maps.Keys(spec.Secrets)), f.sign.SecretVariables()...)
-			lent.Run = command.Run
-			outcome, err := f.prove(cmd, spec)
-			if err != nil {
-				return err
-			}
-			return f.finishProof(cmd, spec, outcome)
+			defer j.Close()
+			command.Args = args[1:]
+			return j.Exec(cmd.Context(), args[0], command)
 		},
 	}
-	f.register(cmd)
+	registerProof(cmd, &j)
 	cmd.Flags().DurationVar(&command.Limit, "timeout", 30*time.Minute, "stop the agent after this `DURATION`, and judge what it left")
 	cmd.Flags().StringVar(&lent.Tab, "tab", "", "judge the tab whose address holds this `TEXT`")
 	return cmd

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -10,12 +11,49 @@ import (
 	"github.com/spf13/cobra"
 
 	"browserproof/internal/app/ci"
+	"browserproof/internal/app/job"
 	"browserproof/internal/app/signing"
+	"browserproof/internal/app/workspace"
 	"browserproof/internal/run/proving"
 	"browserproof/proof"
 )
 
 // This file holds the flags that several commands share.
+
+// registerProof adds the flags of a command that makes proofs and prints their results.
+func registerProof(cmd *cobra.Command, j *job.Job) {
+	registerEvidence(cmd, j)
+	cmd.Flags().StringVar(&j.Zip, "zip", "", "also pack the evidence into this `FILE`")
+	cmd.Flags().BoolVar(&j.JSON, "json", false, "print the report as JSON, and nothing else")
+}
+
+// registerEvidence adds the flags that say how a proof is made, and none about what becomes of it.
+func registerEvidence(cmd *cobra.Command, j *job.Job) {
+	registerBrowser(cmd, &j.Options)
+	registerSigning(cmd, &j.Sign)
+	registerProject(cmd, &j.Workspace)
+	flags := cmd.Flags()
+	flags.StringVarP(&j.Options.Out, "out", "o", proving.DefaultOut, "the evidence `FOLDER`")
+	flags.StringVar(&j.Workspace.BaseURL, "base-url", "", "the `URL` that a spec's /path starts from; it also replaces the origin of an absolute url")
+	flags.BoolVar(&j.Options.Strict, "strict", j.Options.Strict, "fail on a warning")
+	flags.BoolVar(&j.Options.Card, "card", false, "also make card.png, for places that take only pictures")
+	flags.StringVar(&j.Options.Nonce, "nonce", "", "record this `TEXT`, with which verify --nonce tells this proof from an older one")
+	flags.StringVar(&j.Options.Commit, "commit", "", "record this `SHA`, and not the commit that CI or the checkout names")
+}
+
+// prepareJob checks the flags of [registerEvidence] as they were typed, and gives the job its output.
+func prepareJob(cmd *cobra.Command, j *job.Job) error {
+	outliveReader()
+	j.Stdout, j.Stderr = cmd.OutOrStdout(), cmd.ErrOrStderr()
+	return cmp.Or(checkTab(cmd, j.Source.Tab), checkProject(cmd), completeSigning(cmd, &j.Sign))
+}
+
+func registerProject(cmd *cobra.Command, o *workspace.Options) {
+	cmd.Flags().StringVar(&o.Config, "config", "", "the project `FILE`, and not the browserproof.yaml in this folder or above it")
+	cmd.Flags().StringVar(&o.Environment, "env", "", "use the project's environment of this `NAME`")
+}
+
+func checkProject(cmd *cobra.Command) error { return refuseEmpty(cmd, "config", "env") }
 
 func registerBrowser(cmd *cobra.Command, o *proving.Options) {
 	flags := cmd.Flags()
@@ -58,13 +96,18 @@ func registerSigning(cmd *cobra.Command, o *signing.Options) {
 	registerTrustedRoot(cmd)
 }
 
+// completeSigning adds the flag that signing shares with verifying.
+func completeSigning(cmd *cobra.Command, o *signing.Options) error {
+	o.TrustedRoot = cmd.Flag("trusted-root").Value.String()
+	return refuseEmpty(cmd, "key", "timestamp-url", "identity-token", "signing-config", "trusted-root")
+}
+
 // loadSigner returns nil for --no-sign.
 func loadSigner(cmd *cobra.Command, o signing.Options) (*proof.Signer, error) {
-	if err := refuseEmpty(cmd, "key", "timestamp-url", "identity-token", "signing-config", "trusted-root"); err != nil {
+	if err := completeSigning(cmd, &o); err != nil {
 		return nil, err
 	}
-	o.TrustedRoot = cmd.Flag("trusted-root").Value.String()
-	return o.Signer(func(notice string) { printNotice(cmd.ErrOrStderr(), notice) })
+	return o.Signer(func(notice string) { job.Notice(cmd.ErrOrStderr(), notice) })
 }
 
 func registerTrust(cmd *cobra.Command, trust *signing.Trust) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,22 +14,21 @@ import (
 	"golang.org/x/term"
 
 	"browserproof/internal/app/agent"
-	"browserproof/internal/app/evidence"
+	"browserproof/internal/app/job"
 	"browserproof/internal/leaf/plain"
 	"browserproof/internal/run/fault"
 	"browserproof/internal/run/proving"
-	"browserproof/schema"
 )
 
 type hookFlags struct {
-	proofFlags
+	job.Job
 	pin       string
 	printPin  bool
 	maxBlocks int
 }
 
 func hookCommand() *cobra.Command {
-	f := hookFlags{proofFlags: proofFlags{options: proving.Options{Strict: true}}}
+	f := hookFlags{Job: job.Job{Options: proving.Options{Strict: true}}}
 	cmd := &cobra.Command{
 		Use:   "hook SPEC",
 		Short: "Keep Claude Code or Codex from stopping until a spec is proved",
@@ -54,39 +54,39 @@ shown to the user and blocks nothing. Warnings fail the proof unless
 		},
 	}
 	cmd.SetFlagErrorFunc(answerBroken)
-	f.register(cmd)
-	registerTab(cmd, &f.source.Tab)
+	registerProof(cmd, &f.Job)
+	registerTab(cmd, &f.Source.Tab)
 	flags := cmd.Flags()
 	flags.Lookup("json").Hidden = true
-	flags.StringVar(&f.pin, "spec-sha256", "", "block if the spec or its baselines no longer have this `DIGEST`")
+	flags.StringVar(&f.pin, "spec-sha256", "", "block if the spec, its baselines and flows or the project file no longer have this `DIGEST`")
 	flags.BoolVar(&f.printPin, "print-sha256", false, "print the digest for --spec-sha256, and check nothing")
 	flags.IntVar(&f.maxBlocks, "max-blocks", 3, "let the agent stop after `N` blocks in one turn")
 	return cmd
 }
 
-func (f *hookFlags) loadPinned(cmd *cobra.Command, args []string) (*schema.Spec, string, error) {
+func (f *hookFlags) parse(cmd *cobra.Command, args []string) error {
 	if len(args) != 1 {
-		return nil, "", errors.New("hook takes one spec\nfor example: browserproof hook done.json")
+		return errors.New("hook takes one spec\nfor example: browserproof hook done.json")
 	}
 	if f.maxBlocks < 1 {
-		return nil, "", errors.New("--max-blocks must be 1 or more")
+		return errors.New("--max-blocks must be 1 or more")
 	}
 	// An empty value, as from a command that failed, must not turn into no pin.
 	if cmd.Flags().Changed("spec-sha256") {
 		if err := agent.CheckPin(f.pin); err != nil {
-			return nil, "", err
+			return err
 		}
 	}
-	if err := checkTab(cmd, f.source.Tab); err != nil {
-		return nil, "", err
-	}
-	return agent.Load(args[0], f.pin, f.loadOptions())
+	return prepareJob(cmd, &f.Job)
 }
 
 func (f *hookFlags) showPin(cmd *cobra.Command, args []string) error {
-	_, pin, err := f.loadPinned(cmd, args)
+	if err := f.parse(cmd, args); err != nil {
+		return err
+	}
+	pinned, err := f.LoadPinned(args[0], f.pin)
 	if err == nil {
-		fmt.Fprintln(cmd.OutOrStdout(), pin)
+		fmt.Fprintln(cmd.OutOrStdout(), pinned.Pin)
 	}
 	return err
 }
@@ -98,25 +98,11 @@ func (f *hookFlags) decide(cmd *cobra.Command, args []string) (agent.Answer, err
 		input = strings.NewReader("")
 	}
 	stop, err := agent.ReadStop(input)
-	if err != nil {
+	if err = cmp.Or(err, f.parse(cmd, args)); err != nil {
 		return agent.Answer{}, err
 	}
-	hook := agent.Hook{Stop: stop, Spec: strings.Join(args, " "), MaxBlocks: f.maxBlocks}
-	hook.Begin()
-	spec, _, err := f.loadPinned(cmd, args)
-	if change, ok := errors.AsType[*agent.ChangeError](err); ok {
-		return hook.Changed(change), nil
-	} else if err != nil {
-		return agent.Answer{}, err
-	}
-	outcome, err := f.prove(cmd, spec)
-	if err == nil && f.zip != "" && outcome.Dir != "" {
-		err = evidence.Pack(outcome.Dir, f.zip)
-	}
-	if err != nil {
-		return agent.Answer{}, err
-	}
-	return hook.Judge(outcome), nil
+	defer f.Close()
+	return f.Hook(cmd.Context(), agent.Hook{Stop: stop, Spec: args[0], MaxBlocks: f.maxBlocks}, f.pin)
 }
 
 func answerBroken(cmd *cobra.Command, cause error) error {

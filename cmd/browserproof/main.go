@@ -5,10 +5,7 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"slices"
@@ -16,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"browserproof/internal/leaf/plain"
+	"browserproof/internal/app/job"
 	"browserproof/internal/run/fault"
 	"browserproof/internal/run/proving"
 )
@@ -37,30 +34,16 @@ func execute() int {
 	}
 	kind, cause := fault.Split(err)
 	if cause != nil {
-		printNotice(os.Stderr, cause.Error())
+		job.Notice(os.Stderr, cause.Error())
 	}
 	return int(kind)
 }
 
-func printNotice(w io.Writer, text string) { fmt.Fprintln(w, "browserproof:", plain.Lines(text, "  ")) }
-
-func printJSON(cmd *cobra.Command, value any) error {
-	encoder := json.NewEncoder(plain.JSON(cmd.OutOrStdout()))
-	encoder.SetIndent("", "  ")
-	return unlessReaderLeft(encoder.Encode(value))
-}
+func printJSON(cmd *cobra.Command, value any) error { return job.PrintJSON(cmd.OutOrStdout(), value) }
 
 // outliveReader keeps the process alive when whoever reads its output leaves, as head does,
 // so that the evidence is finished. Ignoring the signal would pass that on to an agent's command.
 func outliveReader() { signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) }
-
-// unlessReaderLeft drops the error of printing to a closed pipe, which must not replace the verdict's exit code.
-func unlessReaderLeft(err error) error {
-	if errors.Is(err, syscall.EPIPE) {
-		return nil
-	}
-	return err
-}
 
 func rootCommand() *cobra.Command {
 	root := &cobra.Command{

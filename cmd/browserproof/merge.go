@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"browserproof/internal/app/ci"
+	"browserproof/internal/app/job"
 	"browserproof/internal/app/signing"
 	"browserproof/internal/app/suite"
 	"browserproof/internal/run/proving"
@@ -47,7 +48,8 @@ checked or a shard is missing, repeated or of another run, 4 a shard is not auth
 			if err != nil {
 				return err
 			}
-			return (&proofFlags{sign: sign, gate: gate, asJSON: asJSON}).finishSuite(cmd, summary, out)
+			j := job.Job{Sign: sign, Gate: gate, JSON: asJSON, Stdout: cmd.OutOrStdout(), Stderr: cmd.ErrOrStderr()}
+			return j.FinishSuite(cmd.Context(), summary, out)
 		},
 	}
 	registerSigning(cmd, &sign)

@@ -2,79 +2,95 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"runtime"
+	"slices"
 
 	"github.com/spf13/cobra"
 
-	"browserproof"
-	"browserproof/internal/run/runner"
-	"browserproof/internal/show/console"
+	"browserproof/internal/app/job"
+	"browserproof/internal/app/suite"
 )
 
+type runFlags struct {
+	job.Job
+	suite            job.Suite
+	shard            string
+	agileFlow, watch bool
+}
+
 func runCommand() *cobra.Command {
-	var f proofFlags
-	var many suiteFlags
-	var agileFlow bool
+	var f runFlags
 	cmd := &cobra.Command{
-		Use:   "run SPEC|FOLDER|PATTERN...",
+		Use:   "run [SPEC|FOLDER|PATTERN...]",
 		Short: "Check a page against a spec, and leave signed evidence",
 		Long: `Run opens the spec's address in a fresh browser, does its steps, and checks its
 assertions as a person would see the page. It leaves a report, pictures and a
 signature in the evidence folder, whatever the verdict. Given several specs, a
 folder or a pattern, it makes a proof of each and signs a summary.
 
+In a project (a browserproof.yaml in this folder or above it), run starts the
+project's server unless it answers, and with no argument runs all its specs.
+
 Exit codes: 0 proved, 1 not proved, 2 bad usage or a bad spec, 3 could not check.`,
 		Example: `  browserproof run spec.json
   browserproof run checkout.yaml --base-url https://staging.example.com -o evidence
+  browserproof run --env staging --tag '!slow'
+  browserproof run --watch
   browserproof run spec.json --cdp 9222 --tab /checkout
   browserproof run specs --tag smoke --retries 1 --junit results.xml
   browserproof run spec.json --strict --json | jq .verdict`,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if agileFlow {
-				return f.proveScenarios(cmd, args, &many)
-			}
-			if len(args) == 0 {
-				return errors.New("run takes a spec, or a folder of them\nfor example: browserproof run spec.json")
-			}
-			// A spec that cannot be loaded must not leave the last run's results either.
-			if err := f.gate.Begin(); err != nil {
-				return err
-			}
-			if many.wanted(cmd, args) {
-				return f.proveSuite(cmd, args, &many)
-			}
-			return f.proveOne(cmd, args[0])
-		},
+		RunE: f.run,
 	}
-	f.register(cmd)
-	registerTab(cmd, &f.source.Tab)
-	registerGate(cmd, &f.gate)
-	many.register(cmd)
-	cmd.Flags().BoolVar(&agileFlow, "agileflow", false, "run AgileFlow's browser-qa scenarios, write its results and status, and exit 0 whatever the verdicts")
+	registerProof(cmd, &f.Job)
+	registerTab(cmd, &f.Source.Tab)
+	registerGate(cmd, &f.Gate)
+	flags := cmd.Flags()
+	flags.IntVarP(&f.suite.Jobs, "jobs", "j", runtime.GOMAXPROCS(0), "run `N` specs at a time")
+	flags.IntVar(&f.suite.Retries, "retries", 0, "try a spec that does not pass up to `N` more times; a later pass is reported as flaky")
+	flags.StringSliceVar(&f.suite.Choice.Tags, "tag", nil, "run only the specs with this `TAG`, or with '!TAG' those without it (repeatable)")
+	flags.StringSliceVar(&f.suite.Choice.Stories, "story", nil, "run only the specs of this `STORY` (repeatable)")
+	flags.StringVar(&f.shard, "shard", "", "run only part `I/N` of the specs, with I from 1")
+	flags.BoolVar(&f.suite.LastFailed, "last-failed", false, "run only the specs that did not pass in the run that the evidence folder holds")
+	flags.BoolVar(&f.watch, "watch", false, "run again whenever a spec, a flow or the project file changes, until Ctrl-C")
+	flags.BoolVar(&f.agileFlow, "agileflow", false, "run AgileFlow's browser-qa scenarios, write its results and status, and exit 0 whatever the verdicts")
 	// Only run has this flag, because an agent's work must not become its own baseline.
-	cmd.Flags().BoolVar(&f.options.UpdateBaselines, "update-baselines", false, "write the baselines that are missing or differ; a run that writes one does not pass")
+	flags.BoolVar(&f.Options.UpdateBaselines, "update-baselines", false, "write the baselines that are missing or differ; a run that writes one does not pass")
 	return cmd
 }
 
-func (f *proofFlags) proveOne(cmd *cobra.Command, path string) error {
-	spec, err := f.load(cmd, path)
-	if err != nil {
-		return err
+func (f *runFlags) run(cmd *cobra.Command, args []string) error {
+	if err := f.parse(cmd); err != nil {
+		// Bad usage must not leave the last run's results either.
+		return errors.Join(err, f.Gate.Begin())
 	}
-	o, err := f.begin(cmd)
-	if err != nil {
-		return err
+	defer f.Close()
+	switch {
+	case f.agileFlow && cmd.Flags().Changed("retries"):
+		return f.RunScenarios(cmd.Context(), args, f.suite, &f.suite.Retries)
+	case f.agileFlow:
+		return f.RunScenarios(cmd.Context(), args, f.suite, nil)
+	case f.watch:
+		return f.Watch(cmd.Context(), args, f.suite)
 	}
-	progress := console.NewProgress(cmd.ErrOrStderr())
-	o.Progress = progress.Set
-	var result *browserproof.Result
-	if tab := browserproof.Tab(f.source.Tab); tab.Endpoint != "" {
-		result, err = browserproof.ProveTab(cmd.Context(), spec, tab, browserproof.Options(o))
-	} else {
-		result, err = browserproof.Prove(cmd.Context(), spec, browserproof.Options(o))
+	return f.Run(cmd.Context(), args, f.suite)
+}
+
+func (f *runFlags) parse(cmd *cobra.Command) (err error) {
+	given, choice := cmd.Flags().Changed, &f.suite.Choice
+	for _, flag := range []string{"out", "zip", "shard", "cdp", "update-baselines", "watch", "last-failed"} {
+		if f.agileFlow && given(flag) {
+			return fmt.Errorf("--%s does not go with --agileflow\nscenarios also run without --agileflow, as ordinary specs", flag)
+		}
 	}
-	progress.Clear()
-	if result == nil {
-		return err
+	if given("tag") && len(choice.Tags) == 0 || given("story") && len(choice.Stories) == 0 {
+		return errors.New("--tag or --story is empty")
 	}
-	return f.finishProof(cmd, spec, runner.Outcome{Report: result.Report, Dir: result.Dir})
+	if given("shard") {
+		if choice.Shard, err = suite.ParseShard(f.shard); err != nil {
+			return err
+		}
+	}
+	f.suite.Wanted = f.suite.LastFailed || slices.ContainsFunc([]string{"retries", "tag", "story", "shard"}, given)
+	return prepareJob(cmd, &f.Job)
 }

@@ -9,6 +9,7 @@ import (
 	"browserproof"
 	"browserproof/internal/app/signing"
 	"browserproof/internal/app/verifytext"
+	"browserproof/internal/app/workspace"
 	"browserproof/internal/run/fault"
 	"browserproof/proof"
 )
@@ -82,10 +83,12 @@ func showVerification(cmd *cobra.Command, path string, v *proof.Verification, re
 // requireFlags say which proof is wanted.
 type requireFlags struct {
 	proof.Requirements
-	maxAge string
+	maxAge  string
+	project workspace.Options
 }
 
 func (f *requireFlags) register(cmd *cobra.Command) {
+	registerProject(cmd, &f.project)
 	flags := cmd.Flags()
 	flags.StringVar(&f.Spec, "spec", "", "require the claim to mean the same as this spec `FILE`")
 	flags.StringVar(&f.BaseURL, "base-url", "", "with --spec, require this base `URL`, and do not take it from the proof")
@@ -98,13 +101,16 @@ func (f *requireFlags) register(cmd *cobra.Command) {
 
 func (f *requireFlags) parse(cmd *cobra.Command) (err error) {
 	// A shell variable that is not set must not turn a requirement off.
-	for _, name := range []string{"spec", "base-url", "nonce", "commit", "max-age"} {
+	for _, name := range []string{"spec", "base-url", "nonce", "commit", "max-age", "config", "env"} {
 		if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "" {
 			return fmt.Errorf("--%s is empty\nif its value comes from a variable, check that the variable is set", name)
 		}
 	}
 	if f.maxAge != "" {
-		f.MaxAge, err = parseAge("max-age", f.maxAge)
+		if f.MaxAge, err = parseAge("max-age", f.maxAge); err != nil {
+			return err
+		}
 	}
+	f.Requirements, err = f.project.Require(f.Requirements)
 	return err
 }

@@ -28,9 +28,9 @@ var (
 
 // locate reads a web address or a file's path, for a spec that is to be saved as specFile.
 // It also returns the default settings, with the address to open.
-func locate(typed, specFile string) (Address, *schema.Spec, error) {
+func locate(typed, specFile string, project *schema.Project) (Address, *schema.Spec, error) {
 	typed = strings.TrimSpace(typed)
-	if !strings.Contains(typed, "://") {
+	if !strings.Contains(typed, "://") && project == nil {
 		var err error
 		if typed, err = besideSpec(typed, specFile); err != nil {
 			return Address{}, nil, err
@@ -41,9 +41,15 @@ func locate(typed, specFile string) (Address, *schema.Spec, error) {
 	if err != nil {
 		return a, nil, err
 	}
-	spec, err := schema.Parse(data, filepath.Join(filepath.Dir(specFile), "draft.json"), schema.LoadOptions{})
+	spec, err := schema.Parse(data, filepath.Join(filepath.Dir(specFile), "draft.json"), schema.LoadOptions{Project: project})
+	if err != nil && project != nil {
+		return a, nil, err
+	}
 	if err != nil {
 		return a, nil, errors.New("that is not an address that can be opened\ngive http://, https:// or file://, with a valid host and port")
+	}
+	for _, value := range spec.Secrets {
+		a.values = append(a.values, value)
 	}
 	a.hide(userPassword)
 	a.hide(secretParameter)
@@ -60,6 +66,19 @@ func (a *Address) hide(pattern *regexp.Regexp) {
 		a.notes = append(a.notes, fmt.Sprintf("a secret in the address is written as ${secret:%s}; set that variable to run the draft", name))
 		return parts[1] + "${secret:" + name + "}" + parts[3]
 	})
+}
+
+// IsOnSite reports whether what was typed is an address of the project's site: a /path that is no file, or one with its origin.
+func IsOnSite(typed string, project *schema.Project) bool {
+	if typed = strings.TrimSpace(typed); project == nil || project.BaseURL == "" {
+		return false
+	}
+	if strings.HasPrefix(typed, "/") {
+		info, err := os.Stat(typed)
+		return err != nil || info.IsDir()
+	}
+	u, err := url.Parse(typed)
+	return err == nil && schema.Access{Origin: project.BaseURL}.IsSite(u)
 }
 
 // besideSpec returns the relative address of a local file.

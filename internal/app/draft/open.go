@@ -14,8 +14,9 @@ import (
 const attachTimeout = 10 * time.Second
 
 // FromAddress drafts a spec, to be saved as specFile, from a web address or a local file.
-func FromAddress(ctx context.Context, typed, specFile string, o proving.Options) (*Draft, error) {
-	address, settings, err := locate(typed, specFile)
+// project is nil unless the address is on its site.
+func FromAddress(ctx context.Context, typed, specFile string, project *schema.Project, o proving.Options) (*Draft, error) {
+	address, settings, err := locate(typed, specFile, project)
 	if err != nil {
 		return nil, err
 	}

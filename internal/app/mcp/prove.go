@@ -68,6 +68,9 @@ func (s *server) readClaim(path string) (*schema.Spec, object, error) {
 	if err = s.checkLoaded(spec, err); err != nil {
 		return nil, nil, err
 	}
+	if spec.Skip != "" {
+		return nil, nil, errors.New("that spec is skipped, so it cannot be proved: " + spec.Skip)
+	}
 	var parts object
 	err = decode(spec.Written, &parts)
 	maps.DeleteFunc(parts, func(key string, _ any) bool {

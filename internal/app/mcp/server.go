@@ -36,6 +36,9 @@ type Options struct {
 	Proof    runner.Options
 	Browsers *runner.Browsers
 	BaseURL  string
+	// Project may be nil. StartServer returns once its site answers, and is called before a page is opened.
+	Project     *schema.Project
+	StartServer func(context.Context, *schema.Spec) error
 	// Env may be read by either kind of variable, and Secrets only as ${secret:…}.
 	Env, Secrets map[string]string
 }
@@ -55,11 +58,20 @@ type tool func(context.Context, json.RawMessage) (answer, error)
 // Serve answers a client until it leaves or ctx ends, and then closes the browser.
 func Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser, o Options) error {
 	return serve(ctx, &sdk.IOTransport{Reader: in, Writer: out}, o, func(ctx context.Context, spec *schema.Spec) (page, error) {
+		if err := o.StartServer(ctx, spec); err != nil {
+			return nil, err
+		}
+		// The agent may have mended what kept a session from signing in.
+		o.Browsers.ForgetFailedSignIns()
 		return runner.Drive(ctx, spec, o.Browsers, o.Proof, slices.Collect(maps.Values(o.Secrets)))
 	})
 }
 
 func serve(ctx context.Context, transport sdk.Transport, o Options, openPage func(context.Context, *schema.Spec) (page, error)) error {
+	if o.Project != nil {
+		// The agent does every step itself, on one page.
+		o.Project = o.Project.WithoutDefaults("setup", "steps", "teardown", "matrix", "skip")
+	}
 	s := &server{Options: o, openPage: openPage, turn: make(chan struct{}, 1)}
 	handlers := map[string]tool{
 		"browser_open": s.open, "browser_act": s.act, "browser_inspect": s.inspect,
@@ -69,7 +81,7 @@ func serve(ctx context.Context, transport sdk.Transport, o Options, openPage fun
 	if err := json.Unmarshal(toolsJSON, &tools); err != nil {
 		return err
 	}
-	served := sdk.NewServer(&sdk.Implementation{Name: "browserproof", Version: o.Proof.Version}, &sdk.ServerOptions{Instructions: instructions})
+	served := sdk.NewServer(&sdk.Implementation{Name: "browserproof", Version: o.Proof.Version}, &sdk.ServerOptions{Instructions: instructions + aboutProject(o.Project)})
 	for _, t := range tools {
 		served.AddTool(t, s.handler(ctx, t, handlers[t.Name]))
 	}
@@ -77,6 +89,20 @@ func serve(ctx context.Context, transport sdk.Transport, o Options, openPage fun
 	s.turn <- struct{}{}
 	s.Browsers.Close()
 	return err
+}
+
+// aboutProject tells the agent what it cannot learn from the tools' own descriptions.
+func aboutProject(project *schema.Project) (text string) {
+	if project == nil {
+		return ""
+	}
+	if project.BaseURL != "" {
+		text = " A url may be a /path of the project's site."
+	}
+	if names := project.SessionNames(); len(names) > 0 {
+		text += " Sessions that sign in by themselves: " + strings.Join(names, ", ") + "."
+	}
+	return text
 }
 
 // handler lets calls take turns, and turns an error into an answer that the agent can act on.

@@ -31,6 +31,7 @@ type page interface {
 	Selector(ctx context.Context, ref string) (string, error)
 	Diagnostics() schema.Diagnostics
 	Redact(text string) string
+	AddSessions(map[string]*schema.Spec)
 	Close()
 }
 
@@ -46,6 +47,9 @@ type session struct {
 	diagnosticsShown int
 }
 
+// typedPrefix starts the name of the variable that stands for a typed password.
+const typedPrefix = "TYPED_"
+
 // placeholderAssertions let an address or a step be loaded as a spec, which must have an assertion. They are never judged.
 var placeholderAssertions = []any{object{"type": "title", "contains": "-"}}
 
@@ -58,7 +62,7 @@ func (s *server) opened() (*session, error) {
 
 // loadOptions confine a spec to the web, the working folder and the variables that are allowed. typed may be nil.
 func (s *server) loadOptions(typed map[string]string) schema.LoadOptions {
-	return schema.LoadOptions{BaseURL: s.BaseURL, Confine: ".", Env: func(name string) (string, bool) {
+	return schema.LoadOptions{BaseURL: s.BaseURL, Project: s.Project, Confine: ".", Env: func(name string) (string, bool) {
 		for _, values := range []map[string]string{typed, s.Secrets, s.Env} {
 			if value, ok := values[name]; ok {
 				return value, true
@@ -94,7 +98,9 @@ func (s *server) checkLoaded(spec *schema.Spec, err error) error {
 		return err
 	}
 	for name := range spec.Inputs.Env {
-		if _, ok := s.Env[name]; !ok {
+		// The project's own variables are in none of the agent's lists.
+		_, isSecret := s.Secrets[name]
+		if _, isPlain := s.Env[name]; !isPlain && (isSecret || strings.HasPrefix(name, typedPrefix)) {
 			return fmt.Errorf("%s is a secret\nwrite ${secret:%[1]s}", name)
 		}
 	}
@@ -128,6 +134,9 @@ func (s *session) resolve(ctx context.Context, parts ...any) error {
 				return err
 			}
 		}
+		if err := s.resolveDrop(ctx, fields); err != nil {
+			return err
+		}
 		ref, ok := fields["ref"].(string)
 		if !ok {
 			continue
@@ -148,6 +157,14 @@ func (s *session) resolve(ctx context.Context, parts ...any) error {
 	return nil
 }
 
+// resolveDrop is resolve for the second target of a drag.
+func (s *session) resolveDrop(ctx context.Context, step object) error {
+	if drop, ok := step["to"].(object); ok {
+		return s.resolve(ctx, drop)
+	}
+	return nil
+}
+
 // record keeps a step that passed, for the replay. A password in it is replaced by a secret variable.
 func (s *session) record(written object, step schema.Step, typedSecret bool) {
 	key, value := "value", step.Value
@@ -155,7 +172,7 @@ func (s *session) record(written object, step schema.Step, typedSecret bool) {
 		key, value = "key", step.Key
 	}
 	if typedSecret && !step.Source.Secret && value != "" {
-		name := fmt.Sprintf("TYPED_%d", len(s.typed)+1)
+		name := fmt.Sprintf("%s%d", typedPrefix, len(s.typed)+1)
 		for earlier, text := range s.typed {
 			if text == value {
 				name = earlier

@@ -51,33 +51,46 @@ func (s *server) act(ctx context.Context, arguments json.RawMessage) (a answer, 
 		return a, errors.New(`"steps" is empty`)
 	}
 	for i, written := range args.Steps {
-		report, err := s.doStep(ctx, open, written)
-		if err != nil {
+		done, failed, err := s.doStep(ctx, open, written)
+		if a.page += done; err != nil {
 			return a, fmt.Errorf("step %d: %w", i+1, err)
+		} else if failed != nil {
+			return answer{head: fmt.Sprintf("FAIL at step %d of %d", i+1, len(args.Steps)), page: a.page + console.Failures(failed), failed: true}, nil
 		}
-		if step := report.Steps[0]; step.Status != schema.StatusPassed {
-			a.page += console.Failures(report)
-			return answer{head: fmt.Sprintf("FAIL at step %d of %d", i+1, len(args.Steps)), page: a.page, failed: true}, nil
-		}
-		a.page += "  ✓ " + report.Steps[0].Summary + "\n"
 	}
 	where, err := open.status(ctx)
 	return answer{head: "OK " + phrase.Count(len(args.Steps), "step"), page: a.page + where}, err
 }
 
-func (s *server) doStep(ctx context.Context, open *session, written object) (*schema.Report, error) {
+// doStep does one step, or all those of the flow that it uses. It returns a line for
+// each that passed, and the report of the one that did not, if any.
+func (s *server) doStep(ctx context.Context, open *session, written object) (done string, failed *schema.Report, err error) {
 	if err := open.resolve(ctx, written); err != nil {
-		return nil, err
+		return "", nil, err
 	}
 	spec, err := s.parse(open.opening, object{"steps": []any{written}}, "", nil)
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
-	report, typedSecret, err := open.Act(ctx, spec.Steps[0], secretsOf(spec))
-	if err == nil && report.Steps[0].Status == schema.StatusPassed {
-		open.record(written, spec.Steps[0], typedSecret)
+	if len(spec.Sessions) > 0 {
+		open.AddSessions(spec.Sessions)
 	}
-	return report, err
+	for _, step := range spec.Steps {
+		report, typedSecret, err := open.Act(ctx, step, secretsOf(spec))
+		if err != nil || report.Steps[0].Status != schema.StatusPassed {
+			return done, report, err
+		}
+		// The replay has the flow's steps themselves, since the flow may stop halfway.
+		if len(step.Source.Flow) > 0 {
+			written = nil
+			if err := decode(step.Source.Written, &written); err != nil {
+				return done, nil, err
+			}
+		}
+		open.record(written, step, typedSecret)
+		done += "  ✓ " + report.Steps[0].Summary + "\n"
+	}
+	return done, nil, nil
 }
 
 func (s *server) check(ctx context.Context, arguments json.RawMessage) (answer, error) {

@@ -14,6 +14,7 @@ import (
 
 	"browserproof/internal/run/fault"
 	"browserproof/internal/run/runner"
+	"browserproof/internal/run/server"
 	"browserproof/internal/run/setup"
 	"browserproof/proof"
 	"browserproof/schema"
@@ -36,6 +37,7 @@ type Options struct {
 	Browser, WSEndpoint, StorageState string
 	Headed, NoSandbox                 bool
 	Progress                          func(string)
+	Server                            *server.Server
 }
 
 // A Source says who brings the page into the state that is judged. With the
@@ -88,6 +90,9 @@ func (o Options) Resolve(ctx context.Context, source Source) (r runner.Options, 
 		r.Mode = runner.LentTo(source.Agent)
 	case o.WSEndpoint != "":
 		r.Mode = runner.Remote
+	}
+	if o.Server != nil {
+		r.ServerOutput, r.ServerFailure = o.Server.Output, o.Server.Failure
 	}
 	if o.UpdateBaselines {
 		r.Baselines = runner.UpdateBaselines

@@ -150,6 +150,17 @@ func (s *Server) Output() string {
 	return s.secrets.Redact(s.process.output.text())
 }
 
+// WithOutput adds the command's last output to an error of [Server.Ensure], which may be nil.
+func (s *Server) WithOutput(err error) error {
+	if output := Tail(s.Output()); err != nil && output != "" {
+		return fmt.Errorf("%w\nits last output:\n%s", err, output)
+	}
+	return err
+}
+
+// HasFailed reports whether the command was started, and either never answered or has since gone.
+func (s *Server) HasFailed() bool { return s.process != nil && (!s.ready || s.Failure() != nil) }
+
 // Stop ends the command and its children. A server that was already there is left running.
 func (s *Server) Stop() {
 	s.mu.Lock()

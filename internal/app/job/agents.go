@@ -1,0 +1,88 @@
+package job
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"regexp"
+	"slices"
+
+	"browserproof/internal/app/agent"
+	"browserproof/internal/app/evidence"
+	"browserproof/internal/app/workspace"
+	"browserproof/internal/run/runner"
+	"browserproof/schema"
+)
+
+// Exec lends a browser to an agent's command, and proves the spec in path on what it left.
+func (j *Job) Exec(ctx context.Context, path string, command agent.Command) error {
+	// The password of a role that this spec does not play is no more the agent's than its own.
+	load, err := j.open(func(_ string, data []byte) { command.Withheld = append(command.Withheld, secretNames(data)...) })
+	if err != nil {
+		return workspace.Explain(j.Stderr, err)
+	}
+	spec, err := schema.Load(path, load)
+	if err != nil {
+		return workspace.Explain(j.Stderr, err)
+	}
+	if load.Project != nil {
+		_ = load.Project.CheckSessions() // It reads their flows. A fault in a session that the spec does not use is no obstacle.
+	}
+	command.Withheld = slices.Concat(command.Withheld, j.Sign.SecretVariables(), slices.Collect(maps.Keys(spec.Secrets)))
+	j.Source.Agent.Run = command.Run
+	return j.proveAndReport(ctx, load.Project, spec)
+}
+
+var secretVariable = regexp.MustCompile(`\$\{(?:secret|totp):(\w+)\}`)
+
+// secretNames returns the variables that a file reads as secrets.
+func secretNames(data []byte) (names []string) {
+	for _, match := range secretVariable.FindAllSubmatch(data, -1) {
+		names = append(names, string(match[1]))
+	}
+	return names
+}
+
+// LoadPinned is [agent.Load] in the job's project.
+func (j *Job) LoadPinned(path, pin string) (agent.Pinned, error) {
+	return agent.Load(path, pin, j.open)
+}
+
+// Hook proves a hook's spec and returns its answer. An error is a fault in the hook's set-up.
+func (j *Job) Hook(ctx context.Context, hook agent.Hook, pin string) (agent.Answer, error) {
+	hook.Begin()
+	pinned, err := j.LoadPinned(hook.Spec, pin)
+	if change, ok := errors.AsType[*agent.ChangeError](err); ok {
+		return hook.Changed(change), nil
+	} else if err != nil {
+		return agent.Answer{}, err
+	}
+	outcome, dir, err := j.proveVariants(ctx, pinned.Project, pinned.Specs)
+	if err == nil && j.Zip != "" && dir != "" {
+		err = evidence.Pack(dir, j.Zip)
+	}
+	if err != nil {
+		return agent.Answer{}, err
+	}
+	// The server runs the agent's code, so the agent is the one to mend it.
+	outcome.PageFault = outcome.PageFault || ctx.Err() == nil && j.server.HasFailed()
+	return hook.Judge(outcome), nil
+}
+
+// proveVariants proves the specs of one file. It returns the outcome that decides, which
+// is the first that did not pass if there is one, and the folder of all the evidence.
+func (j *Job) proveVariants(ctx context.Context, project *schema.Project, specs []*schema.Spec) (deciding runner.Outcome, dir string, err error) {
+	if len(specs) == 1 || specs[0].Skip != "" {
+		deciding, err = j.prove(ctx, project, specs[0])
+		return deciding, deciding.Dir, err
+	}
+	summary, err := j.proveSuite(ctx, project, specs, Suite{Jobs: 1}, func(outcome runner.Outcome, _, _ int) {
+		if deciding.Report == nil || deciding.Report.Passed {
+			deciding = outcome
+		}
+	})
+	if err == nil && !summary.Passed && (deciding.Report == nil || deciding.Report.Passed) {
+		err = errors.New("not every combination of the matrix was proved: " + summary.Error)
+	}
+	return deciding, j.Options.Out, err
+}

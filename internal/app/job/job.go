@@ -1,0 +1,127 @@
+// Package job does what the commands that make proofs have in common. It loads
+// the specs in their project, sees to its server, proves them and reports the results.
+package job
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"browserproof/capture"
+	"browserproof/internal/app/ci"
+	"browserproof/internal/app/evidence"
+	"browserproof/internal/app/signing"
+	"browserproof/internal/app/workspace"
+	"browserproof/internal/run/proving"
+	"browserproof/internal/run/runner"
+	"browserproof/internal/run/server"
+	"browserproof/internal/show/console"
+	"browserproof/schema"
+)
+
+// A Job is one use of a command. Its fields are the command's flags. The caller must close it.
+type Job struct {
+	Workspace workspace.Options
+	Options   proving.Options
+	Source    proving.Source
+	Sign      signing.Options
+	Gate      ci.Gate
+	Zip       string
+	JSON      bool
+
+	Stdout, Stderr io.Writer
+
+	server server.Server
+}
+
+// Close ends the project's server, if the job started it.
+func (j *Job) Close() { j.server.Stop() }
+
+// Open loads the project, and returns the options for loading its specs.
+func (j *Job) Open() (schema.LoadOptions, error) { return j.open(nil) }
+
+func (j *Job) open(onRead func(path string, data []byte)) (schema.LoadOptions, error) {
+	return j.Workspace.Open(schema.LoadOptions{URLOptional: j.judgesLiveTab(), OnRead: onRead})
+}
+
+func (j *Job) judgesLiveTab() bool { return j.Source.Tab.Endpoint != "" }
+
+// notice tells the user something that is no result.
+func (j *Job) notice(text string) { Notice(j.Stderr, text) }
+
+// begin checks the flags and loads the key. Only then does it remove what an
+// earlier run left outside the evidence folder.
+func (j *Job) begin() (err error) {
+	o := &j.Options
+	if err := o.Check(j.Source); err != nil {
+		return err
+	}
+	if o.Out == "" {
+		return errors.New("--out is empty\nname the folder for the evidence")
+	}
+	o.NoSign, o.Server = j.Sign.NoSign, &j.server
+	if o.Signer == nil {
+		if o.Signer, err = j.Sign.Signer(j.notice); err != nil {
+			return err
+		}
+	}
+	return errors.Join(evidence.RemoveZip(j.Zip), j.Gate.Begin())
+}
+
+// Resolve checks the flags, loads the key, and returns the options of each proof.
+func (j *Job) Resolve(ctx context.Context) (runner.Options, error) {
+	if err := j.begin(); err != nil {
+		return runner.Options{}, err
+	}
+	return j.Options.Resolve(ctx, j.Source)
+}
+
+// Serve returns once the project's site answers. An error ends with the server's last output.
+// The secrets of specs are kept out of that, and out of the output in later proofs.
+func (j *Job) Serve(ctx context.Context, project *schema.Project, specs ...*schema.Spec) error {
+	return j.server.WithOutput(j.serve(ctx, project, specs))
+}
+
+func (j *Job) serve(ctx context.Context, project *schema.Project, specs []*schema.Spec) error {
+	// A live tab shows a site that is already running.
+	if j.judgesLiveTab() {
+		return nil
+	}
+	// The server runs the code under test, which must not be handed the key.
+	j.server.Withheld = j.Sign.SecretVariables()
+	for _, spec := range specs {
+		j.server.Hide(spec.Secrets)
+	}
+	if project != nil && project.Server != nil {
+		progress := console.NewProgress(j.Stderr)
+		defer progress.Clear()
+		progress.Set("waiting for the project's server")
+	}
+	return j.server.Ensure(ctx, project)
+}
+
+// browsersFor provides the browser for many proofs, once the project's site answers.
+func (j *Job) browsersFor(ctx context.Context, project *schema.Project, specs []*schema.Spec) *runner.Browsers {
+	err := j.serve(ctx, project, specs)
+	if err == nil {
+		return j.Options.Browsers()
+	}
+	if ctx.Err() == nil {
+		j.notice(j.server.WithOutput(err).Error())
+	}
+	return noBrowser(err)
+}
+
+// noBrowser fails each proof with the cause. So a server that does not start
+// leaves evidence like any other error, and the last run's cannot pass for this one's.
+func noBrowser(cause error) *runner.Browsers {
+	return &runner.Browsers{Start: func(context.Context) (*capture.Browser, error) { return nil, cause }}
+}
+
+// textOutput is standard output, unless --json has taken that.
+func (j *Job) textOutput() io.Writer {
+	if j.JSON {
+		return j.Stderr
+	}
+	return j.Stdout
+}
