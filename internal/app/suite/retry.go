@@ -31,7 +31,8 @@ func (a Attempts) Prove(ctx context.Context, spec *schema.Spec) schema.Entry {
 			a.Retries--
 		}
 		entry.Attempts = append(entry.Attempts, attempt)
-		last = a.Retries < 0 || outcome.Report.Passed || ctx.Err() != nil || a.WorthRetrying != nil && !a.WorthRetrying(outcome.Report)
+		// A failed sign-in stands for the whole run, so another attempt would only repeat it.
+		last = a.Retries < 0 || outcome.FailedSession != "" || outcome.Report.Passed || ctx.Err() != nil || a.WorthRetrying != nil && !a.WorthRetrying(outcome.Report)
 		if a.Done != nil {
 			a.Done(outcome, last)
 		}

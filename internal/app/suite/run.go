@@ -124,7 +124,11 @@ func (r *suiteRun) attempt(run func() runner.Outcome, alone bool) runner.Outcome
 // PrintMember writes one attempt for a person. Where a sign-in failed, it leaves the
 // cause to the summary, which gives it once for all the specs that were held up.
 func PrintMember(w io.Writer, outcome runner.Outcome) {
-	console.PrintMember(w, outcome.Report, outcome.Dir)
+	if outcome.FailedSession != "" {
+		console.PrintHeldUp(w, outcome.Report, outcome.FailedSession)
+	} else {
+		console.PrintMember(w, outcome.Report, outcome.Dir)
+	}
 }
 
 // SummaryOf presents one proof as a suite of one, which is the form that CI systems are given.
@@ -153,6 +157,7 @@ func NewAttempt(outcome runner.Outcome, dir string) schema.Attempt {
 	a := schema.Attempt{
 		ReportSHA256: outcome.ReportSHA256, BundleSHA256: outcome.BundleSHA256, Verdict: r.Verdict, FinalURL: phrase.Shorten(r.FinalURL, 500),
 		DurationMs: int(r.FinishedAt.Sub(r.StartedAt).Milliseconds()), Reasons: reasons(r), Warnings: r.Warnings[:min(len(r.Warnings), maxReasons)],
+		FailedSignIn: outcome.FailedSession,
 	}
 	if outcome.Dir != "" {
 		a.Dir, a.Picture = dir, r.ScreenshotPath

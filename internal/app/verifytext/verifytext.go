@@ -83,6 +83,12 @@ func suiteLines(v *proof.Verification) []string {
 	lines := openingLines(v, phrase.Totals(s.Totals), s.FinishedAt)
 	lines = append(lines, judgementLines(v.Judgement)...)
 	lines = append(lines, custodyLines(v.Custody)...)
+	for _, met := range v.Met {
+		lines = append(lines, "  ✓ "+met)
+	}
+	for _, assumed := range v.Assumed {
+		lines = append(lines, "    not compared: "+assumed)
+	}
 	if s.Shard != nil {
 		lines = append(lines, fmt.Sprintf("  ! this is only shard %d of %d; merge joins them", s.Shard.Index, s.Shard.Total))
 	}

@@ -2,7 +2,6 @@ package check
 
 import (
 	"encoding/json"
-	"errors"
 	"io/fs"
 	"path"
 	"slices"
@@ -15,8 +14,10 @@ import (
 
 // verifySuite checks a signed summary, and then each proof that it names as if it stood alone.
 func (v *Verification) verifySuite(folder fs.FS, signed sign.Statement, options VerifyOptions) error {
-	if options.Require.Spec != "" {
-		return errors.New("--spec is for one proof, and this is a suite\nname a folder under proofs/")
+	// The spec is required of the suite as a whole, and not of each proof in it.
+	required, reports := options.Require, []*schema.Report(nil)
+	if required.Spec != "" {
+		options.Require.Spec, options.Require.BaseURL = "", ""
 	}
 	content := v.checkFiles(folder, signed.Files, layout.SummaryFile)
 	if len(v.Problems) > 0 {
@@ -45,6 +46,7 @@ func (v *Verification) verifySuite(folder fs.FS, signed sign.Statement, options 
 				passed = passed && member.Passed
 				judgement.add(entry.Label(), member.Judgement)
 				custody.add(member.Custody)
+				reports = append(reports, member.Report)
 			}
 		}
 	}
@@ -52,6 +54,10 @@ func (v *Verification) verifySuite(folder fs.FS, signed sign.Statement, options 
 	if len(dirs) == 0 {
 		options.Require.OwnSteps = false
 		err = v.require(options.Require, &schema.Report{Commit: summary.Commit, Nonce: summary.Nonce, FinishedAt: summary.FinishedAt})
+	}
+	if err == nil && required.Spec != "" && len(v.Problems) == 0 {
+		err = v.requireMatrix(required, reports)
+		judgement.Warnings = append(judgement.Warnings, v.cautions...)
 	}
 	if slices.Sort(v.Files); len(v.Problems) == 0 {
 		v.Authentic, v.Summary, v.Judgement, v.Custody = true, summary, judgement, custody
