@@ -21,6 +21,9 @@ type comparison struct {
 // Share is how much of the comparison's width f takes, as a percentage.
 func (c *comparison) Share(f *figure) string { return percent(f.Width, c.Width) }
 
+// ShownWidth is Width at life size, in CSS pixels.
+func (c *comparison) ShownWidth() int { return c.Actual.shown(c.Width) }
+
 // Tall reports whether the pair scrolls in a frame of its own.
 func (c *comparison) Tall() bool { return c.Actual.Tall() || c.Baseline.Tall() }
 

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 
+	"browserproof/internal/leaf/devices"
 	"browserproof/schema"
 )
 
@@ -16,11 +18,28 @@ type figure struct {
 	ID, Title string
 	Outlines  []*outline
 	compared  bool
+	// ratio is the number of its pixels to a pixel of the window that it was taken in.
+	ratio float64
+}
+
+// ShownWidth is the width of the picture at life size, in CSS pixels.
+func (f *figure) ShownWidth() int { return f.shown(f.Width) }
+
+func (f *figure) shown(pixels int) int { return int(math.Round(float64(pixels) / f.ratio)) }
+
+// pixelRatio is that of the device that r was made on, or else 1.
+func pixelRatio(r *schema.Report) float64 {
+	if e := r.Browser.Emulation; e != nil {
+		if device, ok := devices.Find(e.Device); ok {
+			return device.PixelRatio
+		}
+	}
+	return 1
 }
 
 // Tall reports whether the picture scrolls in a frame of its own, so that the
 // rest of the report stays within reach.
-func (f *figure) Tall() bool { return f.Height > 2400 && f.Height > 2*f.Width }
+func (f *figure) Tall() bool { return f.shown(f.Height) > 2400 && f.Height > 2*f.Width }
 
 // addFigures gives each picture one place in the page. The card only repeats
 // the page, and is left out.
@@ -39,7 +58,7 @@ func (p *page) addFigures(files map[string][]byte, out io.Writer) error {
 		if !ok {
 			return fmt.Errorf("the report names the picture %q, which is not among its files", pic.Path)
 		}
-		f := &figure{Picture: pic, inlinePNG: inlinePNG{out, data}, ID: fmt.Sprintf("picture-%d", i+1)}
+		f := &figure{Picture: pic, inlinePNG: inlinePNG{out, data}, ID: fmt.Sprintf("picture-%d", i+1), ratio: pixelRatio(p.Report)}
 		figures[pic.Path] = f
 		p.assignSection(f, takenAfter[pic.Path])
 	}
