@@ -33,7 +33,8 @@ func (a action) scroll() error {
 			return err
 		}
 	}
-	list, err := a.target.EvaluateHandle(calling(a.scrollScript+listScript, "openList"),
+	const open = "((el, request) => new ScrolledList(el, request, {mainPanel, panelWindow}))"
+	list, err := a.target.EvaluateHandle(calling(a.scrollScript+listScript, open),
 		map[string]any{"by": argument(a.By), "text": a.Until, "wheel": a.Wheel}, playwright.LocatorEvaluateHandleOptions{Timeout: a.timeout()})
 	if err == nil && a.Wheel {
 		err = a.pointAtList()

@@ -1,9 +1,12 @@
-// Scrolling by an amount, and until a text shows. It runs after the observer's panel.js.
+// Scrolling by an amount, and until a text shows.
 
-/** The element that scrolls for a target: the target, the largest box in it that scrolls, or the nearest around it. @param {Element} target @param {boolean} sideways */
-function scrollerFor(target, sideways) {
+/** What the observer's panel.js has, so that the page's main scroller is the one that the pictures take. */
+/** @typedef {{mainPanel: () => Element | null, panelWindow: (el: Element) => [number, number, number, number]}} Panels */
+
+/** The element that scrolls for a target: the target, the largest box in it that scrolls, or the nearest around it. @param {Element} target @param {boolean} sideways @param {Panels} panels */
+function scrollerFor(target, sideways, panels) {
   const page = document.scrollingElement ?? document.documentElement;
-  if (target === document.documentElement) return (sideways ? null : mainPanel()) ?? page;
+  if (target === document.documentElement) return (sideways ? null : panels.mainPanel()) ?? page;
   /** @param {Element} el */
   const scrolls = (el) =>
     (sideways ? el.scrollWidth > el.clientWidth + 1 : el.scrollHeight > el.clientHeight + 1) && /auto|scroll/.test(getComputedStyle(el)[sideways ? "overflowX" : "overflowY"]);
@@ -53,8 +56,9 @@ class ScrolledList {
   /** The list as it was before the latest move. */
   #before = { place: "", words: "" };
 
-  /** @param {Element} target @param {ScrollRequest} request */
-  constructor(target, { by, text, wheel }) {
+  /** @param {Element} target @param {ScrollRequest} request @param {Panels} panels */
+  constructor(target, { by, text, wheel }, panels) {
+    this.panels = panels;
     this.target = target;
     this.wheel = wheel;
     this.pattern = patternFor(text);
@@ -64,14 +68,14 @@ class ScrolledList {
 
   /** It is looked for each time, since a list scrolls only once it has its rows. */
   #scroller() {
-    return scrollerFor(this.target, this.sideways);
+    return scrollerFor(this.target, this.sideways, this.panels);
   }
 
   /** The part of the window in which the list shows. */
   #view() {
     const scroller = this.#scroller();
     const frame = this.wheel && !this.target.contains(scroller) ? this.target : scroller;
-    return new DOMRect(...(frame === (document.scrollingElement ?? document.documentElement) ? [0, 0, innerWidth, innerHeight] : panelWindow(frame)));
+    return new DOMRect(...(frame === (document.scrollingElement ?? document.documentElement) ? [0, 0, innerWidth, innerHeight] : this.panels.panelWindow(frame)));
   }
 
   #read() {
@@ -113,6 +117,9 @@ class ScrolledList {
     /** @param {DOMRect} box */
     const depth = (box) => (this.sideways ? (box.x + box.width / 2 - view.x) / view.width : (box.y + box.height / 2 - view.y) / view.height);
     const forward = (this.sideways ? this.by.x : this.by.y) > 0;
+    // Placeholders in any language all say the same.
+    const newest = forward ? shown.slice(-3) : shown.slice(0, 3);
+    if (newest.length === 3 && newest.every(({ words }) => words === newest[0].words)) return true;
     return !shown.some(({ box }) => (forward ? depth(box) > 0.6 : depth(box) < 0.4));
   }
 
@@ -129,15 +136,16 @@ class ScrolledList {
   async #awaitRows() {
     const began = performance.now();
     await this.#frame();
-    for (let now = this.#read(); ; ) {
+    for (let now = this.#read(), redrawn = false; ; ) {
       const waited = performance.now() - began;
       const moved = now.place !== this.#before.place || now.words !== this.#before.words;
-      const dwell = this.#moves <= 2 ? 300 : this.#lag;
+      const dwell = this.#moves <= 2 ? 300 : redrawn ? this.#lag : 2 * this.#lag;
       if (waited > ScrolledList.PATIENCE || (moved && waited >= dwell && !this.#looksUnfinished(now.nodes))) return moved;
       await this.#frame();
       const next = this.#read();
       if (next.words !== now.words && this.#moves <= 2 && waited < 300) this.#lag = Math.max(this.#lag, performance.now() - began);
       if (next.words !== now.words && next.words.search(this.pattern) >= 0) return true;
+      redrawn ||= next.words !== now.words;
       now = next;
     }
   }
@@ -167,9 +175,4 @@ class ScrolledList {
       if (this.wheel || performance.now() - began > 500) return { x, y };
     }
   }
-}
-
-/** @param {Element} target @param {ScrollRequest} request */
-function openList(target, request) {
-  return new ScrolledList(target, request);
 }
