@@ -93,19 +93,30 @@ class ScrolledList {
     return box.width > 0 && middle > view.top && middle < view.bottom && box.right > view.left && box.left < view.right;
   }
 
-  /** Whether the text is in view. One that is drawn just outside is brought there, unless only the wheel may do that. */
-  async #shows() {
+  /** The text nodes in which the text begins. */
+  #matches() {
     const { nodes, parts, words } = this.#read();
-    for (const found of words.matchAll(this.pattern).take(20)) {
+    return [...words.matchAll(this.pattern).take(20)].map((found) => {
       let end = 0;
-      const node = nodes[parts.findIndex((part) => (end += part.length) > found.index)];
-      if (!this.wheel) {
-        node.parentElement?.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-        await this.#frame();
-      }
-      // The rows may have been drawn anew for that scroll.
-      if (!node.isConnected ? this.#read().words.search(this.pattern) >= 0 : this.#isInView(boxOfText(node), this.#view())) return true;
+      return nodes[parts.findIndex((part) => (end += part.length) > found.index)];
+    });
+  }
+
+  /** Whether the text is in view. It is first brought to the middle, unless only the wheel may do that. */
+  async #shows() {
+    const inView = (/** @type {Text} */ node) => this.#isInView(boxOfText(node), this.#view());
+    const matches = this.#matches();
+    const match = matches.find(inView) ?? matches.find((node) => boxOfText(node).width > 1);
+    if (!match || this.wheel) return !!match && inView(match);
+    const scroller = this.#scroller();
+    const { scrollLeft: left, scrollTop: top } = scroller;
+    match.parentElement?.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+    // The list may draw all its rows anew for that scroll.
+    for (const began = performance.now(); performance.now() - began < ScrolledList.PATIENCE; ) {
+      await this.#frame();
+      if (this.#matches().some(inView)) return true;
     }
+    scroller.scrollTo({ left, top, behavior: "instant" });
     return false;
   }
 

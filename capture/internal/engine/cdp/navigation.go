@@ -37,7 +37,7 @@ func (t *tab) Navigate(ctx context.Context, address string) error {
 	case result.IsDownload, result.ErrorText == engine.Aborted && t.hadNoContent(ctx, before):
 		return nil
 	case result.ErrorText != "":
-		return engine.NetworkError(result.ErrorText)
+		return t.navigationError(result.ErrorText)
 	case result.LoaderID == "": // only the fragment has changed
 		return t.Ping(ctx)
 	}
