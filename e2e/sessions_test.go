@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"crypto/rand"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"net/http"
@@ -187,15 +188,20 @@ func TestSessionsSignInOnceAndCarryAllTheirState(t *testing.T) {
 		t.Fatal(run.stdout, run.stderr)
 	}
 	d.wantAttempts(t, map[string]int{"clerk": 1, "boss": 1, "typo": 1})
-	wantNoLeak(t, run, append(d.tokens, "open-sesame-1", "not-the-password")...)
 
 	kept, _ := reportOf(t, run, "kept")
+	wantContains(t, kept.Title, "[secret] [secret] [secret]")
 	wantContains(t, kept.Assertions[0].Expected, deskKept)
 	roles, _ := reportOf(t, run, "roles")
 	wantContains(t, fmt.Sprint(roles.Diagnostics.Records), "broken for boss")
 	refused, dir := reportOf(t, run, "typo-2")
 	for _, part := range []string{`could not sign in as "typo"`, "browserproof.yaml:10", "in.yaml:5", "still asks for a password", "Wrong password"} {
 		wantContains(t, refused.Error, part)
+	}
+	for _, private := range append(d.tokens, "open-sesame-1", "not-the-password") {
+		if all, _ := json.Marshal([]any{kept, roles, refused, run.stdout, run.stderr}); strings.Contains(string(all), private) {
+			t.Errorf("the evidence holds %q", private)
+		}
 	}
 	if _, err := os.Stat(filepath.Join(dir, "final.png")); err != nil || refused.FinalURL != d.url+"/login" {
 		t.Errorf("the evidence ends at %s, and not with a picture of the sign-in page: %v", refused.FinalURL, err)

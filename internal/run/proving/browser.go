@@ -19,6 +19,9 @@ func (o Options) browsersFor(spec *schema.Spec, source Source) *runner.Browsers 
 	return &runner.Browsers{Start: func(ctx context.Context) (*capture.Browser, error) {
 		switch {
 		case source.Tab.Endpoint != "":
+			if err := spec.Access.RefuseWith("--cdp"); err != nil {
+				return nil, err
+			}
 			return source.Tab.Attach(ctx, time.Duration(spec.TimeoutMs)*time.Millisecond)
 		case source.Agent != nil:
 			return o.launch(ctx, spec, &spec.Viewport)
@@ -35,10 +38,14 @@ func (o Options) launch(ctx context.Context, spec *schema.Spec, lend *schema.Vie
 	if err != nil {
 		return nil, err
 	}
-	return capture.Launch(ctx, capture.LaunchOptions{
+	options := capture.LaunchOptions{
 		Node: programs.Node, Driver: programs.Driver, Browser: programs.Browser, Headed: o.Headed, NoSandbox: o.NoSandbox, Lend: lend,
 		EarlyDriver: spec != nil && capture.NeedsDriver(spec),
-	})
+	}
+	if lend != nil {
+		options.Access = spec.Access
+	}
+	return capture.Launch(ctx, options)
 }
 
 func (o Options) connect(ctx context.Context) (*capture.Browser, error) {

@@ -153,6 +153,7 @@ func newRun(spec *schema.Spec, o Options) *run {
 	o.Mode = cmp.Or(o.Mode, launched())
 	r := &run{Options: o, spec: spec, secrets: new(secret.Set), typedSecret: map[int]bool{}}
 	r.secrets.Add(slices.Collect(maps.Values(spec.Secrets))...)
+	r.secrets.Add(spec.Access.Secrets()...)
 	r.secrets.AddAddress(spec.URL)
 	r.Progress = func(text string) {
 		if o.Progress != nil {

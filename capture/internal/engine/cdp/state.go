@@ -107,8 +107,11 @@ func (t *tab) Visit(ctx context.Context, origins []string, there func(origin str
 	if err := t.Navigate(ctx, "about:blank"); err != nil {
 		return err
 	}
+	if err := t.AwaitParsed(ctx); err != nil {
+		return err
+	}
 	return session.Batch(ctx,
-		devtools.Call{Method: "Page.resetNavigationHistory", Optional: true},
+		devtools.Call{Method: "Page.resetNavigationHistory"},
 		devtools.Call{Method: "Network.setBypassServiceWorker", Params: devtools.Params{"bypass": false}},
 		devtools.Call{Method: "Fetch.disable"})
 }
