@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 
 	"browserproof/internal/app/agent"
@@ -16,8 +15,7 @@ import (
 
 // Exec lends a browser to an agent's command, and proves the spec in path on what it left.
 func (j *Job) Exec(ctx context.Context, path string, command agent.Command) error {
-	// The password of a role that this spec does not play is no more the agent's than its own.
-	load, err := j.open(func(_ string, data []byte) { command.Withheld = append(command.Withheld, secretNames(data)...) })
+	load, err := j.Open()
 	if err != nil {
 		return workspace.Explain(j.Stderr, err)
 	}
@@ -25,22 +23,13 @@ func (j *Job) Exec(ctx context.Context, path string, command agent.Command) erro
 	if err != nil {
 		return workspace.Explain(j.Stderr, err)
 	}
+	command.Withheld = slices.AppendSeq(j.Sign.SecretVariables(), maps.Keys(spec.Secrets))
+	// The password of a role that this spec does not play is no more the agent's than its own.
 	if load.Project != nil {
-		_ = load.Project.CheckSessions() // It reads their flows. A fault in a session that the spec does not use is no obstacle.
+		command.Withheld = append(command.Withheld, load.Project.SecretNames()...)
 	}
-	command.Withheld = slices.Concat(command.Withheld, j.Sign.SecretVariables(), slices.Collect(maps.Keys(spec.Secrets)))
 	j.Source.Agent.Run = command.Run
 	return j.proveAndReport(ctx, load.Project, spec)
-}
-
-var secretVariable = regexp.MustCompile(`\$\{(?:secret|totp):(\w+)\}`)
-
-// secretNames returns the variables that a file reads as secrets.
-func secretNames(data []byte) (names []string) {
-	for _, match := range secretVariable.FindAllSubmatch(data, -1) {
-		names = append(names, string(match[1]))
-	}
-	return names
 }
 
 // LoadPinned is [agent.Load] in the job's project.

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"os"
 
 	"browserproof/capture"
 	"browserproof/internal/app/ci"
@@ -41,7 +42,11 @@ func (j *Job) Close() { j.server.Stop() }
 func (j *Job) Open() (schema.LoadOptions, error) { return j.open(nil) }
 
 func (j *Job) open(onRead func(path string, data []byte)) (schema.LoadOptions, error) {
-	return j.Workspace.Open(schema.LoadOptions{URLOptional: j.judgesLiveTab(), OnRead: onRead})
+	load, err := j.Workspace.Open(schema.LoadOptions{URLOptional: j.judgesLiveTab(), OnRead: onRead})
+	if load.Project != nil {
+		err = j.Options.CheckAccess(load.Project.Access, j.Source)
+	}
+	return load, err
 }
 
 func (j *Job) judgesLiveTab() bool { return j.Source.Tab.Endpoint != "" }
@@ -93,6 +98,9 @@ func (j *Job) serve(ctx context.Context, project *schema.Project, specs []*schem
 		j.server.Hide(spec.Secrets)
 	}
 	if project != nil && project.Server != nil {
+		for _, name := range project.SecretNames() {
+			j.server.Hide(map[string]string{name: os.Getenv(name)})
+		}
 		progress := console.NewProgress(j.Stderr)
 		defer progress.Clear()
 		progress.Set("waiting for the project's server")

@@ -74,6 +74,17 @@ func (o Options) Check(source Source) error {
 	return nil
 }
 
+// CheckAccess refuses a project's access for a browser that we do not start, which cannot be given it.
+func (o Options) CheckAccess(access schema.Access, source Source) error {
+	switch {
+	case source.Tab.Endpoint != "":
+		return access.RefuseWith("--cdp")
+	case o.WSEndpoint != "":
+		return access.RefuseWith("--ws-endpoint")
+	}
+	return nil
+}
+
 // Resolve checks the options and fills in the defaults: the folder, the key, the commit and the CI job.
 func (o Options) Resolve(ctx context.Context, source Source) (r runner.Options, err error) {
 	if err := o.Check(source); err != nil {
@@ -109,6 +120,9 @@ func (o Options) Resolve(ctx context.Context, source Source) (r runner.Options, 
 // Prove makes one proof in a browser of its own. An error is about the options
 // or the key. Whatever goes wrong later is in the report.
 func (o Options) Prove(ctx context.Context, spec *schema.Spec, source Source) (runner.Outcome, error) {
+	if err := o.CheckAccess(spec.Access, source); err != nil {
+		return runner.Outcome{}, err
+	}
 	options, err := o.Resolve(ctx, source)
 	if err != nil {
 		return runner.Outcome{}, err

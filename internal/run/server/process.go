@@ -17,9 +17,9 @@ type process struct {
 	output output
 	// stop ends them all, and may be called more than once.
 	stop func()
-	// ended is closed once the command is over. status then says how it ended.
-	ended  chan struct{}
-	status string
+	// ended is closed once the command is over. state then says how it ended.
+	ended chan struct{}
+	state *os.ProcessState
 }
 
 // drainTime is how long the last output of a failed command gets to arrive, if a child still holds the pipe.
@@ -58,7 +58,7 @@ func startProcess(settings schema.Server, env []string) (*process, error) {
 		if cmd.Wait() != nil {
 			giveUp = time.After(drainTime)
 		}
-		p.status = cmd.ProcessState.String()
+		p.state = cmd.ProcessState
 		select {
 		case <-drained:
 		case <-giveUp:

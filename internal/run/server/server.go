@@ -113,7 +113,11 @@ func (s *Server) await(ctx context.Context, p *process) error {
 		case err == nil:
 			return nil
 		case ended:
-			return fmt.Errorf("the project's server ended with %s before %s answered\nits command must keep running, in the foreground: %s", p.status, s.settings.URL, s.settings.Command)
+			hint := "its command is: "
+			if p.state.Success() {
+				hint = "its command must keep running, in the foreground: "
+			}
+			return fmt.Errorf("the project's server ended with %s before %s answered\n%s%s", p.state, s.settings.URL, hint, s.settings.Command)
 		case ctx.Err() != nil:
 			return fmt.Errorf("the project's server was not ready at %s after %v: %w\ncheck server.url, or raise server.timeoutMs", s.settings.URL, limit, cause)
 		}
@@ -134,7 +138,7 @@ func (s *Server) Failure() error {
 	case errors.Is(err, errNotListening) && !p.endsWithin(exitDelay):
 		return s.withoutSecrets(fmt.Errorf("the project's server stopped listening at %s during the run", s.settings.URL))
 	case err != nil && p.endsWithin(0):
-		return fmt.Errorf("the project's server ended with %s during the run", p.status)
+		return fmt.Errorf("the project's server ended with %s during the run", p.state)
 	}
 	return nil
 }
