@@ -74,6 +74,8 @@ func LoadProject(path, environment string, o LoadOptions) (*Project, error) {
 	if problem != nil {
 		return nil, &SpecError{[]Problem{*problem}}
 	}
+	// A key whose entries are all commented out is as good as absent.
+	root.Children = slices.DeleteFunc(root.Children, func(n *read.Node) bool { return n.Kind == read.Null && slices.Contains(projectKeys, n.Key) })
 	p := &Project{File: path, Dir: filepath.Dir(full), Environment: environment, secretNames: secretNamesIn(root)}
 	l := projectLoader{newLoader(path, p.Dir, o), p}
 	p.options = l.options

@@ -192,7 +192,7 @@ func TestProjectProblems(t *testing.T) {
 	_, err := LoadProject("browserproof.yaml", "stagin", options)
 	wantRefusal(t, err, "browserproof.yaml:15: there is no environment \"stagin\"\n  did you mean \"staging\"?")
 
-	inFolder(t, map[string]string{"browserproof.yaml": "defaults:\n  timezone: Mars"})
+	inFolder(t, map[string]string{"browserproof.yaml": "defaults:\n  timezone: Mars\nsessions:\n  # none yet"})
 	_, err = Parse([]byte(done+"url: http://a.test"), "a.yaml", inProject(t, "", options))
 	wantRefusal(t, err, "browserproof.yaml:2: \"Mars\" is not a time zone\n")
 }
