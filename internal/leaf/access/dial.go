@@ -14,9 +14,11 @@ import (
 	"golang.org/x/net/proxy"
 )
 
-// These are the ways in which a request fails because of the settings, besides those of TLS.
+// These are the ways in which a request fails because of the settings, besides the server's certificate.
 var (
 	ErrPassword         = errors.New("the site answered 401 to the username and password")
+	ErrNoCertificate    = errors.New("the site asks for a client certificate")
+	ErrCertificate      = errors.New("the site refused the client certificate")
 	ErrProxyPassword    = errors.New("the proxy wants another username or password\ncheck the project's access.proxy")
 	ErrProxyUnreachable = errors.New("the proxy cannot be reached")
 	ErrProxyRefused     = errors.New("the proxy did not connect to the server")

@@ -16,6 +16,9 @@ func (g *Gateway) forward(w http.ResponseWriter, r *http.Request) {
 		Transport: g.transport, Rewrite: g.rewrite, FlushInterval: -1, ErrorLog: silent,
 		ModifyResponse: func(answer *http.Response) error {
 			g.record(r.URL, nil)
+			if g.transport.settings.IsSite(r.URL) {
+				g.siteAnswered.Store(true)
+			}
 			return g.dropChallenge(r, answer)
 		},
 		ErrorHandler: func(_ http.ResponseWriter, _ *http.Request, err error) {
@@ -35,17 +38,11 @@ func (g *Gateway) rewrite(r *httputil.ProxyRequest) {
 			out.Header[name] = values
 		}
 	}
-	// Go would escape characters such as | that browsers leave as they are.
-	if path := in.URL.RawPath; path != "" && path != in.URL.EscapedPath() && !strings.HasPrefix(path, "//") {
-		if out.URL.Opaque = path; g.transport.handsToProxy(out) {
-			out.URL.Opaque = "//" + out.URL.Host + path
-		}
-	}
 	if s := g.transport.settings; s.IsSite(in.URL) {
 		// The project's headers outrank the browser's, but not the page's own sign-in.
-		for name := range s.header() {
+		for name, values := range s.header() {
 			if name != "Authorization" && name != "Cookie" {
-				delete(out.Header, name)
+				out.Header[name] = values
 			}
 		}
 	}

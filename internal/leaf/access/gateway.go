@@ -15,6 +15,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 )
 
 // A Gateway is a proxy on loopback that applies the settings to all that a browser sends: its
@@ -31,6 +32,9 @@ type Gateway struct {
 	opened tunnelListener
 	life   context.Context
 	end    context.CancelFunc
+
+	// siteAsked is true once the site has asked for a client certificate, and siteAnswered once it has answered a request.
+	siteAsked, siteAnswered atomic.Bool
 
 	mu sync.Mutex
 	// routes has how TLS to each host and port is carried.
@@ -154,5 +158,17 @@ func (g *Gateway) record(u *url.URL, err error) {
 	if len(g.failures) >= maxFailures {
 		clear(g.failures)
 	}
-	g.failures[key] = err
+	g.failures[key] = g.blameCertificate(u, err)
+}
+
+// blameCertificate explains a site that asked for a client certificate and then never answered. In
+// TLS 1.3 it refuses one only after the handshake, and its alert is often lost as the connection closes.
+func (g *Gateway) blameCertificate(u *url.URL, err error) error {
+	switch s := g.transport.settings; {
+	case !s.IsSite(u) || !g.siteAsked.Load() || g.siteAnswered.Load():
+		return err
+	case len(s.ClientCertificate) == 0:
+		return ErrNoCertificate
+	}
+	return ErrCertificate
 }

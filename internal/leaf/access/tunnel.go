@@ -104,6 +104,14 @@ func (g *Gateway) handshake(origin *url.URL) (tls.ConnectionState, error) {
 	}
 	config := g.transport.tlsTo(origin)
 	config.ServerName, config.NextProtos = origin.Hostname(), []string{"h2", "http/1.1"}
+	if offer := config.GetClientCertificate; g.transport.settings.IsSite(origin) {
+		config.GetClientCertificate = func(request *tls.CertificateRequestInfo) (*tls.Certificate, error) {
+			if g.siteAsked.Store(true); offer == nil {
+				return new(tls.Certificate), nil
+			}
+			return offer(request)
+		}
+	}
 	client := tls.Client(conn, config)
 	defer func() { _ = client.Close() }()
 	err = client.HandshakeContext(g.life)

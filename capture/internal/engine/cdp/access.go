@@ -99,6 +99,8 @@ var errorCodes = []struct {
 	code string
 }{
 	{access.ErrPassword, "net::ERR_INVALID_AUTH_CREDENTIALS"},
+	{access.ErrNoCertificate, "net::ERR_SSL_CLIENT_AUTH_CERT_NEEDED"},
+	{access.ErrCertificate, "net::ERR_BAD_SSL_CLIENT_AUTH_CERT"},
 	{access.ErrProxyPassword, "net::ERR_PROXY_AUTH_REQUESTED"},
 	{access.ErrProxyUnreachable, "net::ERR_PROXY_CONNECTION_FAILED"},
 	{access.ErrProxyRefused, "net::ERR_TUNNEL_CONNECTION_FAILED"},
@@ -131,11 +133,6 @@ func codeOf(err error) string {
 		return "net::ERR_CERT_DATE_INVALID"
 	case strings.Contains(text, "x509: "):
 		return "net::ERR_CERT_INVALID"
-	// Go has no exported type for the alerts that a server sends.
-	case strings.Contains(text, "remote error: tls: certificate required"):
-		return "net::ERR_SSL_CLIENT_AUTH_CERT_NEEDED"
-	case strings.Contains(text, "remote error: tls: ") && strings.Contains(text, "certificate"):
-		return "net::ERR_BAD_SSL_CLIENT_AUTH_CERT"
 	case strings.Contains(text, "tls: "):
 		return "net::ERR_SSL_PROTOCOL_ERROR"
 	}
