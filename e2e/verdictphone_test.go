@@ -26,6 +26,9 @@ func onDevice(cases []verdictCase) (changed []verdictCase) {
 		if !strings.Contains(c.spec, `"viewport"`) || strings.Contains(c.spec, `"resize"`) && strings.Count(c.spec, `"viewport"`) == strings.Count(c.spec, `"resize"`) {
 			keys += `"viewport":{"width":1280,"height":720},`
 		}
+		if !strings.Contains(c.spec, `"timeoutMs"`) {
+			keys += `"timeoutMs":10000,` // each picture has many times the pixels
+		}
 		c.spec, c.files = keys+c.spec[1:], maps.Clone(c.files)
 		for name, page := range c.files {
 			if strings.HasSuffix(name, ".html") {
