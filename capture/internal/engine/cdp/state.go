@@ -107,11 +107,11 @@ func (t *tab) Visit(ctx context.Context, origins []string, there func(origin str
 	if err := t.Navigate(ctx, "about:blank"); err != nil {
 		return err
 	}
-	if err := t.AwaitParsed(ctx); err != nil {
-		return err
+	// The browser refuses this for a moment after a navigation.
+	for try := 0; try < 100 && ctx.Err() == nil && session.Call(ctx, "Page.resetNavigationHistory", nil, nil) != nil; try++ {
+		time.Sleep(20 * time.Millisecond)
 	}
 	return session.Batch(ctx,
-		devtools.Call{Method: "Page.resetNavigationHistory"},
 		devtools.Call{Method: "Network.setBypassServiceWorker", Params: devtools.Params{"bypass": false}},
 		devtools.Call{Method: "Fetch.disable"})
 }
