@@ -160,6 +160,13 @@ func (t *Tab) Forget() { t.session.log.Forget(t.engine) }
 // DocumentStatus returns the HTTP status of the tab's latest document, or 0.
 func (t *Tab) DocumentStatus() int { return t.session.log.DocumentStatus(t.engine) }
 
+// AwaitIdle waits, for a moment at most, until the page's scripts have nothing left to do.
+func (t *Tab) AwaitIdle(ctx context.Context) {
+	ctx, cancel := t.page.Bound(ctx, time.Second)
+	defer cancel()
+	_ = t.engine.Evaluate(ctx, nil, "() => new Promise((done) => requestIdleCallback(() => done(null), {timeout: 300}))")
+}
+
 // Documents counts the documents that the tab has shown.
 func (t *Tab) Documents() int { return int(t.documents.Load()) }
 

@@ -1,17 +1,17 @@
 /**
+ * @typedef {{origin: string, local: [string, string][], session: [string, string][], databases: Database[], lost: number}} Stored
+ * @typedef {{name: string, version: number, stores: Store[]}} Database
+ * @typedef {{name: string, keyPath: any, autoIncrement: boolean, indexes: Index[], records: {key: any, value: any}[]}} Store
+ * @typedef {{name: string, keyPath: any, unique: boolean, multiEntry: boolean}} Index
+ */
+
+/**
  * Reads, or replaces, all that the document's origin keeps in local storage, session storage and IndexedDB.
  * @param {Stored | null} given What to write, or null to read.
  * @param {boolean} [wipe] Whether to remove first what is there.
  * @returns {Promise<Stored | null>}
  */
 async function transferStorage(given, wipe) {
-  /**
-   * @typedef {{origin: string, local: [string, string][], session: [string, string][], databases: Database[], lost: number}} Stored
-   * @typedef {{name: string, version: number, stores: Store[]}} Database
-   * @typedef {{name: string, keyPath: any, autoIncrement: boolean, indexes: Index[], records: {key: any, value: any}[]}} Store
-   * @typedef {{name: string, keyPath: any, unique: boolean, multiEntry: boolean}} Index
-   */
-
   /** @param {IDBRequest} request @returns {Promise<any>} */
   const answer = (request) => new Promise((resolve, reject) => {
     request.onsuccess = () => resolve(request.result);

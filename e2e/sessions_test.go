@@ -239,6 +239,16 @@ func TestSessionsInOtherBrowsers(t *testing.T) {
 		}, append([]string{"exec", "qa/task.yaml"}, agent[slices.Index(agent, "--"):]...)...).run(t).wantExit(t, 0)
 		wantNoLeak(t, run, d.tokens...)
 	})
+	t.Run("driven", func(t *testing.T) {
+		t.Parallel()
+		d := serveDesk(t)
+		dir := writeFiles(t, map[string]string{"browserproof.yaml": fmt.Sprintf(`{baseUrl: %q, defaults: {timeoutMs: 20000}, sessions: {
+  boss: {url: /login, steps: [{action: fill, label: User, value: boss}, {action: fill, label: Password, value: "${secret:PASS}"}, {action: press, label: Password, key: Enter}]}}}`, d.url)})
+		tools := startTools(t, "--config", filepath.Join(dir, "browserproof.yaml"))
+		tools.use("OK", "open", `{"url": "/public"}`)
+		tools.use("OK", "act", `{"steps": [{"action": "switchSession", "session": "boss"}, {"action": "navigate", "url": "/kept"}]}`, "[secret]")
+		tools.use("PASS", "prove", `{"assertions": [{"type": "text", "value": "hi 33 part=1 clean"}]}`)
+	})
 	t.Run("remote", func(t *testing.T) {
 		t.Parallel()
 		d := serveDesk(t)

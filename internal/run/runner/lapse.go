@@ -47,8 +47,9 @@ func (r *run) openSignedIn(ctx context.Context, address string, timeout time.Dur
 // signOfLapse says what shows that the site does not know the user at an address that was just opened, or "".
 func (r *run) signOfLapse(ctx context.Context, in *signIn, address string) string {
 	// An application may ask its server first, and only then turn to the sign-in page.
-	r.awaitQuiet(ctx, patience)
 	t := r.session.Tab()
+	t.AwaitIdle(ctx)
+	r.awaitQuiet(ctx, patience)
 	switch at := t.URL(); {
 	case r.session.SignedOut(): // the address itself signs out
 	case t.DocumentStatus() == http.StatusUnauthorized:
