@@ -73,6 +73,8 @@ func (v rules) find(a schema.Assertion, o schema.Observation) finding {
 	switch {
 	case !known:
 		return finding{cannotTell: fmt.Sprintf("this release cannot judge the type %q", a.Type)}
+	case a.Source.Unfilled != "":
+		return finding{cannotTell: a.Source.Unfilled}
 	case o.Unchecked != "" && !k.unobserved:
 		return finding{cannotTell: o.Unchecked}
 	case o.Missing != "":
@@ -113,6 +115,4 @@ func withNearest(reason string, o schema.Observation) string {
 	return reason + "; the nearest is " + o.Nearest
 }
 
-func inRange(r schema.Range, n int) bool {
-	return (r.AtLeast == nil || n >= *r.AtLeast) && (r.AtMost == nil || n <= *r.AtMost)
-}
+func inRange(r schema.Range, n int) bool { return r.Holds(n) }

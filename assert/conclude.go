@@ -36,6 +36,7 @@ func (v rules) conclude(spec *schema.Spec, r *schema.Report) {
 		r.Warnings = append(r.Warnings, warnings(spec.Assertions, r.Assertions, r.Moments)...)
 		r.Warnings = append(r.Warnings, v.runWarnings(spec, r)...)
 	}
+	r.Warnings = append(r.Warnings, teardownWarnings(r.Teardown)...)
 	r.Passed = passed && r.Error == "" && (!r.Strict || len(r.Warnings) == 0)
 	switch {
 	case r.Error != "":
@@ -45,6 +46,16 @@ func (v rules) conclude(spec *schema.Spec, r *schema.Report) {
 	default:
 		r.Verdict = schema.VerdictFailed
 	}
+}
+
+// teardownWarnings are given whatever the verdict, since data may have been left behind.
+func teardownWarnings(results []schema.StepResult) (list []schema.Warning) {
+	for _, result := range results {
+		if result.Status == schema.StatusFailed || result.Status == schema.StatusUnchecked {
+			list = append(list, schema.Warning{Code: "teardown-failed", Message: result.Summary + ": " + result.Error, Line: result.Line})
+		}
+	}
+	return list
 }
 
 // concludeStep reports whether a step lets the proof pass. A skipped step does, unless

@@ -52,6 +52,7 @@ func (v rules) kinds() map[string]kind {
 		"request":       {judge: v.judgeRequest, words: requestWords, warn: v.warnRequest, expectsAnswer: v.requestExpects},
 		"noErrors":      {judge: judgeNoErrors, words: noErrorsWords},
 		"download":      {judge: judgeDownload, words: downloadWords},
+		"api":           {judge: judgeAPI, words: apiWords, warn: warnAPI},
 		"cookie":        {judge: judgeEntry, words: entryWords},
 		"storage":       {judge: judgeEntry, words: entryWords},
 		"unchecked":     {judge: judgeProse, words: proseWords, unobserved: true},

@@ -41,6 +41,7 @@ func (l *loader) build(root *read.Node) {
 	s.Assertions = l.assertions(root.Get("assertions"))
 	s.Teardown = l.steps(root.Get("teardown"))
 	l.refuseOnlyAbsence(root.Get("assertions"), s.Assertions)
+	l.checkLateVariables(root)
 	s.Written = root.AppendWritten(nil)
 }
 
@@ -91,12 +92,13 @@ func (l *loader) steps(list *read.Node) []Step {
 		if stepTypes[n.TextOf("action")].IsCheckpoint {
 			checks = l.assertions(n.Get("assertions"))
 		}
+		l.expandData(n)
 		fields, ok := n.Value().(map[string]any)
 		if !ok || n.HasFault() {
 			continue
 		}
 		step := Step{TimeoutMs: l.spec.TimeoutMs, Assertions: checks, Source: sourceOf(n)}
-		for _, key := range []string{"assertions", "files", "viewport"} {
+		for _, key := range []string{"assertions", "files", "viewport", "json"} {
 			delete(fields, key)
 		}
 		if drop, ok := fields["to"].(map[string]any); ok {
@@ -116,6 +118,12 @@ func (l *loader) completeStep(n *read.Node, step *Step) {
 	if url := n.Get("url"); url != nil && step.Traits().LeavesPage {
 		step.URL = l.resolveAddress(url)
 	}
+	if step.Traits().AsksServer {
+		l.completeRequest(n, step)
+	}
+	if step.As != "" {
+		l.checkRemembering(n, *step)
+	}
 	if step.Unchecked != "" {
 		step.Assertions = []Assertion{{Type: "unchecked", Comparison: Comparison{Equals: new(step.Unchecked)}, Source: step.Source}}
 	}
@@ -134,15 +142,26 @@ func (l *loader) completeStep(n *read.Node, step *Step) {
 func (l *loader) assertions(list *read.Node) []Assertion {
 	var assertions []Assertion
 	for _, n := range list.Items() {
+		l.expandData(n)
 		fields, ok := n.Value().(map[string]any)
 		if !ok || n.HasFault() {
 			continue
+		}
+		asksServer := assertionTypes[n.TextOf("type")].AsksServer
+		for _, key := range []string{"value", "equals"} {
+			// A number or a truth value in an answer is compared by its text.
+			if scalar := n.Get(key); asksServer && scalar != nil && scalar.Kind != read.String {
+				fields[key] = scalar.Text
+			}
 		}
 		rewriteShortForms(fields)
 		a := Assertion{Source: sourceOf(n)}
 		l.decode(n, fields, &a)
 		if a.At != "" && a.At != "." {
 			a.At = l.resolveAddress(n.Get("at"))
+		}
+		if asksServer {
+			a.URL = l.serverAddress(n)
 		}
 		if a.Traits().HasBaseline {
 			l.baseline(n, &a)

@@ -26,16 +26,20 @@ func (l *loader) refuseFixedOutcome(n *read.Node, a Assertion) {
 	if a.Matches != nil {
 		l.patterns.Check(l.Problems, n.Get("matches"), a.Traits().NeedsText)
 	}
-	for _, r := range []Range{a.Range, a.Status, a.Size} {
-		if r.AtLeast != nil && r.AtMost != nil && *r.AtLeast > *r.AtMost {
-			l.Fail(n, `"atLeast" is more than "atMost", so no number fits`, "")
-		}
-	}
+	l.refuseEmptyRange(n, a.Range, a.Status, a.Size)
 	switch {
 	case a.Traits().CountsMatches && a.AtMost == nil && *a.AtLeast == 0:
 		l.Fail(n, "every count is at least 0, so this checks nothing", `raise "atLeast", or add "atMost"`)
 	case a.Traits().ReadsStatus && (a.AtLeast == nil || *a.AtLeast == 100) && (a.AtMost == nil || *a.AtMost == 599):
 		l.Fail(n, "every status is in this range, so this checks nothing", `narrow it, as in "atMost": 299`)
+	}
+}
+
+func (l *loader) refuseEmptyRange(n *read.Node, ranges ...Range) {
+	for _, r := range ranges {
+		if r.AtLeast != nil && r.AtMost != nil && *r.AtLeast > *r.AtMost {
+			l.Fail(n, `"atLeast" is more than "atMost", so no number fits`, "")
+		}
 	}
 }
 

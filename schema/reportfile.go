@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -60,7 +61,8 @@ func ParseReport(data []byte) (*Report, error) {
 }
 
 // Claim loads the report's spec again from what the report holds, touching no
-// file and no environment. A ${secret:…} variable stays as that text.
+// file and no environment. A ${secret:…} variable stays as that text, and a
+// ${var:…} has the value that the report remembers.
 func (r *Report) Claim() (*Spec, error) {
 	env := func(name string) (string, bool) {
 		value, ok := r.Inputs.Env[name]
@@ -73,18 +75,18 @@ func (r *Report) Claim() (*Spec, error) {
 	}
 	spec.File = r.SpecFile
 	restoreLines(spec.Assertions, r.Assertions)
-	results := r.Steps
-	for _, steps := range [][]Step{spec.Setup, spec.Steps} {
+	results := slices.Concat(r.Steps, r.Teardown)
+	for _, steps := range [][]Step{spec.Setup, spec.Steps, spec.Teardown} {
 		for i := range steps {
 			var result StepResult
 			if len(results) > 0 {
 				result, results = results[0], results[1:]
 			}
-			steps[i].Source.Line = result.Line
+			steps[i].Source.Line, steps[i].Source.Flow = result.Line, result.Flow
 			restoreLines(steps[i].Assertions, result.Assertions)
 		}
 	}
-	return spec, nil
+	return spec.Filled(r), nil
 }
 
 // restoreLines puts the lines of the spec's own file in place of those of the report's copy.

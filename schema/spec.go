@@ -99,6 +99,8 @@ type Source struct {
 	Written json.RawMessage
 	// Secret is true if it uses a ${secret:…} variable.
 	Secret bool
+	// Unfilled says why a ${var:…} in it could not be filled in. Such a step is not done, and such an assertion never passes.
+	Unfilled string `json:"-"`
 	// Flow is set for what came from a flow. Line is then that of the spec's "use" step,
 	// and Flow has the line in each flow that led here, the innermost last.
 	Flow []Location `json:",omitempty"`
@@ -219,6 +221,11 @@ type Range struct {
 
 // IsSet reports whether r sets any condition.
 func (r Range) IsSet() bool { return r.AtLeast != nil || r.AtMost != nil }
+
+// Holds reports whether n is in the range.
+func (r Range) Holds(n int) bool {
+	return (r.AtLeast == nil || n >= *r.AtLeast) && (r.AtMost == nil || n <= *r.AtMost)
+}
 
 // An Assertion is one thing that should be true. The spec's JSON Schema says
 // which fields go with which type.

@@ -115,8 +115,10 @@ func (l *Look) read(ctx context.Context, keep *page.Frame) (err error) {
 
 func (l *Look) observe(ctx context.Context, q *query) error {
 	observe := observers[q.Type]
-	if observe == nil {
+	if q.o.Unchecked = q.Source.Unfilled; observe == nil {
 		q.o.Unchecked = fmt.Sprintf("this release cannot observe the type %q", q.Type)
+	}
+	if q.o.Unchecked != "" {
 		return nil
 	}
 	err := observe(l, ctx, q)

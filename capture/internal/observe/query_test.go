@@ -5,6 +5,8 @@ import (
 	"os"
 	"regexp"
 	"testing"
+
+	"browserproof/schema"
 )
 
 func TestEveryTypeInTheSchemaHasAnObserver(t *testing.T) {
@@ -24,7 +26,8 @@ func TestEveryTypeInTheSchemaHasAnObserver(t *testing.T) {
 	}
 	shortForm, types := regexp.MustCompile(`Includes$|^selector`), 0
 	for _, name := range file.Definitions.Assertion.Properties.Type.Enum {
-		if shortForm.MatchString(name) {
+		// What asks the server is no part of a look at the page.
+		if shortForm.MatchString(name) || (schema.Assertion{Type: name}).Traits().AsksServer {
 			continue
 		}
 		if types++; observers[name] == nil {

@@ -1,4 +1,5 @@
-// Package variables fills in the ${env:…} and ${secret:…} variables of a spec.
+// Package variables fills in the variables of a spec: ${env:…} and ${secret:…} when it
+// is loaded, and ${var:…}, ${run:id} and ${totp:…} as it is run.
 package variables
 
 import (
@@ -8,12 +9,13 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"browserproof/internal/leaf/onetime"
 	"browserproof/schema/internal/read"
 )
 
 // variable matches an escaped $${, a whole variable, or a ${ that starts none.
 var variable = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\$\$\{|\$\{(?:(env|secret):([A-Za-z_][A-Za-z0-9_]*)\})?`)
+	return regexp.MustCompile(`\$\$\{|\$\{(?:(env|secret|var|run|totp):([A-Za-z_][A-Za-z0-9_]*)\})?`)
 })
 
 // An Expander fills in the variables of one spec, and keeps the values that it used.
@@ -24,24 +26,33 @@ type Expander struct {
 	Env, Secrets map[string]string
 }
 
-// Escape returns a text in which each ${ that starts no variable is plain text.
+// Escape returns a text in which each ${ that starts no variable of the environment is plain text.
 func Escape(text string) string {
 	return variable().ReplaceAllStringFunc(text, func(found string) string {
-		if found == "${" {
-			return "$${"
+		if found == "$${" || strings.HasPrefix(found, "${env:") || strings.HasPrefix(found, "${secret:") {
+			return found
 		}
-		return found
+		return "$" + found
 	})
 }
 
 // Expand fills in the variables of a string. A value is never expanded again.
 func (e *Expander) Expand(n *read.Node) {
-	n.Expanded = n.Text
-	if !strings.Contains(n.Text, "${") {
+	if (n.Key == "type" || n.Key == "action") && strings.Contains(n.Text, "${") {
+		n.Expanded = n.Text
+		e.FailOnce(n, read.Quote(n.Key)+" cannot come from a variable", "")
 		return
 	}
-	if n.Key == "type" || n.Key == "action" {
-		e.FailOnce(n, read.Quote(n.Key)+" cannot come from a variable", "")
+	e.ExpandData(n)
+	if n.Key == "url" || n.Key == "at" {
+		n.Pending = originIsLate().MatchString(n.Expanded)
+	}
+}
+
+// ExpandData is [Expander.Expand] for a string under a key that the author chose, which means nothing to us.
+func (e *Expander) ExpandData(n *read.Node) {
+	n.Expanded = n.Text
+	if !strings.Contains(n.Text, "${") {
 		return
 	}
 	n.Expanded = variable().ReplaceAllStringFunc(n.Text, func(written string) string {
@@ -62,6 +73,23 @@ func (e *Expander) Expand(n *read.Node) {
 
 func (e *Expander) valueOf(n *read.Node, written string) string {
 	kind, name, _ := strings.Cut(written[2:len(written)-1], ":")
+	switch kind {
+	case "env", "secret":
+		return e.fromEnvironment(n, kind, name, written)
+	case Run:
+		if name != "id" {
+			e.Fail(n, "there is no variable "+written, "did you mean ${run:id}?")
+		}
+	case Code:
+		seed := e.fromEnvironment(n, "secret", name, written)
+		if _, err := onetime.Parse(seed); err != nil && !n.Faulty {
+			e.Fail(n, fmt.Sprintf("the variable %s holds no seed for one-time codes", name), "it must be the base32 key, or the otpauth:// address of the QR code")
+		}
+	}
+	return mark(kind, name)
+}
+
+func (e *Expander) fromEnvironment(n *read.Node, kind, name, written string) string {
 	values := &e.Env
 	if kind == "secret" {
 		n.Secret, values = true, &e.Secrets
