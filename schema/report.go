@@ -52,6 +52,9 @@ type Report struct {
 	FinalURL   string    `json:"finalUrl"`
 	Title      string    `json:"title"`
 
+	// Answer is what the agent said at the end, or nil if it said nothing. It is the agent's word, and nothing that a browser showed.
+	Answer *string `json:"answer,omitempty"`
+
 	// Assertions has one result for each of the spec's own assertions, in order.
 	Assertions []Result  `json:"assertions"`
 	Warnings   []Warning `json:"warnings"`
@@ -127,6 +130,8 @@ type Agent struct {
 	ExitCode   *int   `json:"exitCode,omitempty"`
 	Stopped    string `json:"stopped,omitempty"`
 	DurationMs int    `json:"durationMs"`
+	// Answer is how the agent's run hands over [Report.Answer], which is where the evidence holds it.
+	Answer *string `json:"-"`
 }
 
 // An Event is one entry of a timeline.

@@ -16,6 +16,8 @@ type Spec struct {
 	Description string
 	Tags        []string
 	Story       string
+	// Task is what an agent is asked to do, in words.
+	Task string `json:",omitempty"`
 	// URL is absolute, with the base address applied. It is empty only when
 	// the spec was loaded for a live tab and names none.
 	URL         string

@@ -22,7 +22,7 @@ const (
 
 // treatments names each field by its type too, so that no field is let off for the name of another.
 var treatments = byField(map[treatment][]string{
-	whole: {"Report.Name", "Report.URL", "Report.FinalURL", "Report.Title", "Report.SpecFile", "Report.CIRun", "Report.Notes",
+	whole: {"Report.Name", "Report.URL", "Report.FinalURL", "Report.Title", "Report.SpecFile", "Report.CIRun", "Report.Notes", "Report.Answer",
 		"Inputs.BaseURL", "Inputs.Env", "Agent.Command", "Event.Text", "Result.Description", "Result.Expected",
 		"StepResult.Description", "StepResult.Summary", "Picture.Caption", "Observation.Text", "Observation.Missing",
 		"Request.URL", "Diagnostic.URL", "Download.Filename", "Moment.At", "Moment.URL", "Moment.Title", "Finding.Help", "Finding.HelpURL"},
