@@ -159,6 +159,10 @@ const (
 	// HookQuoteBytes is how much of the failures one answer quotes, and HookLineBytes how much of one line.
 	HookQuoteBytes = 6000
 	HookLineBytes  = 600
+	// HookSettingsBytes is the size of a client's settings file that a hook is added to.
+	HookSettingsBytes = 8 << 20
+	// HookLogBytes is how much of its hooks' messages is shown after a headless client.
+	HookLogBytes = 64 << 10
 	// HookMemory is how long a count of blocks is kept.
 	HookMemory = 7 * 24 * time.Hour
 )
