@@ -130,6 +130,11 @@ type Agent struct {
 	ExitCode   *int   `json:"exitCode,omitempty"`
 	Stopped    string `json:"stopped,omitempty"`
 	DurationMs int    `json:"durationMs"`
+	// TimedOut is true if it was stopped at its time limit.
+	TimedOut bool `json:"timedOut,omitempty"`
+	// OutputPath names the file of the proof that holds what it printed, if that was kept. OutputSHA256 is the file's digest.
+	OutputPath   string `json:"outputPath,omitempty"`
+	OutputSHA256 string `json:"outputSha256,omitempty"`
 	// Answer is how the agent's run hands over [Report.Answer], which is where the evidence holds it.
 	Answer *string `json:"-"`
 }

@@ -18,7 +18,7 @@ const watchdog = `trap '' INT TERM HUP; read -r _; kill -s KILL 0`
 // goes on acting while its work is judged.
 func supervise(cmd *exec.Cmd) (killGroup func(), err error) {
 	// Outside the terminal's group, an interactive agent would be stopped when it reads.
-	if term.IsTerminal(int(os.Stdin.Fd())) {
+	if cmd.Stdin != nil && term.IsTerminal(int(os.Stdin.Fd())) {
 		cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 		return func() {}, nil
 	}

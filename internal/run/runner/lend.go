@@ -14,9 +14,8 @@ import (
 
 // An Agent does the task in the runner's place, in a browser that was launched to be lent.
 type Agent struct {
-	// Run returns when the agent has ended. isSecret tells the values that must
-	// not reach it. An error means that it could not be started.
-	Run func(ctx context.Context, address string, isSecret func(string) bool) (*schema.Agent, error)
+	// Run returns when the agent has ended. An error means that it could not be started.
+	Run func(context.Context, Handover) (*schema.Agent, error)
 	// Tab is a part of the address of the tab to judge, if it leaves several.
 	Tab string
 }
@@ -35,7 +34,7 @@ func (a *Agent) doTask(ctx context.Context, r *run) (err error) {
 	filming, stop := context.WithCancel(ctx)
 	var camera sync.WaitGroup
 	camera.Go(func() { filmAgent(filming, r) })
-	r.report.Browser.Agent, err = a.Run(ctx, r.browser.Address(), r.secrets.Holds)
+	err = a.handOver(ctx, r, r.browser.Address())
 	stop()
 	camera.Wait()
 	r.session.Reclaim()

@@ -10,7 +10,9 @@ import (
 
 // evidence is what a run gathers besides its report.
 type evidence struct {
-	pictures []capture.Picture
+	// agentOutput is what an unattended agent printed.
+	agentOutput string
+	pictures    []capture.Picture
 	// window is the window as it was last judged, for the card and the timeline.
 	window []byte
 	film   film

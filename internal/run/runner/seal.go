@@ -30,6 +30,7 @@ func (r *run) conclude() {
 	report.FinishedAt = time.Now().UTC().Truncate(time.Millisecond)
 	assert.Conclude(r.spec, report)
 	r.addServerOutput()
+	r.redactAgentOutput()
 	r.redactor().Redact()
 	for i := range r.pictures {
 		r.pictures[i].Caption = r.secrets.Redact(r.pictures[i].Caption)
@@ -110,6 +111,9 @@ func (r *run) write(folder *proof.Folder) error {
 	}
 	if r.replay != nil {
 		files[ReplayFile] = r.replayFile()
+	}
+	if r.agentOutput != "" {
+		files[agentOutputFile] = []byte(r.agentOutput)
 	}
 	names := append(slices.Sorted(maps.Keys(files)), "report.html", "report.json")
 	var data, html bytes.Buffer

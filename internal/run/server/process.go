@@ -9,12 +9,13 @@ import (
 	"sync"
 	"time"
 
+	"browserproof/internal/leaf/output"
 	"browserproof/schema"
 )
 
 // A process is a running shell command, with all that it starts.
 type process struct {
-	output output
+	output output.Buffer
 	// stop ends them all, and may be called more than once.
 	stop func()
 	// ended is closed once the command is over. state then says how it ended.
@@ -46,6 +47,7 @@ func startProcess(settings schema.Server, env []string) (*process, error) {
 		return nil, err
 	}
 	p, drained := &process{ended: make(chan struct{}), stop: sync.OnceFunc(endAll)}, make(chan struct{})
+	p.output.Keep = keptBytes
 	go func() {
 		defer close(drained)
 		_, _ = io.Copy(&p.output, reader)

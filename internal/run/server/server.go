@@ -151,7 +151,7 @@ func (s *Server) Output() string {
 	if s.process == nil {
 		return ""
 	}
-	return s.secrets.Redact(s.process.output.text())
+	return s.secrets.Redact(s.process.output.Text())
 }
 
 // WithOutput adds the command's last output to an error of [Server.Ensure], which may be nil.

@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"browserproof/internal/leaf/limits"
+	"browserproof/internal/leaf/output"
 	"browserproof/schema"
 )
 
@@ -135,12 +136,12 @@ func TestWhatCountsAsAnAnswer(t *testing.T) {
 }
 
 func TestAFloodKeepsItsEnd(t *testing.T) {
-	var o output
+	o := output.Buffer{Keep: keptBytes}
 	for i := range 100_000 {
 		fmt.Fprintln(&o, "line", i)
 	}
-	got := Tail(o.text())
-	if len(o.data) > 2*keptBytes || len(got) > limits.ServerOutputBytes || !strings.HasPrefix(got, "…\nline ") || !strings.HasSuffix(got, "line 99999") {
+	got := Tail(o.Text())
+	if len(o.Text()) > 2*keptBytes || len(got) > limits.ServerOutputBytes || !strings.HasPrefix(got, "…\nline ") || !strings.HasSuffix(got, "line 99999") {
 		t.Errorf("kept %d bytes, and shows %q", len(o.data), got)
 	}
 }

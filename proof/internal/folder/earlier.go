@@ -26,9 +26,9 @@ func (f *Folder) removeEarlier() error {
 	}
 	owned := f.earlierFiles()
 	for _, name := range layout.TopFiles {
-		// Not every run writes a card, a replay or a summary. A user's own file with
+		// Not every run writes a card, a replay, an agent's output or a summary. A user's own file with
 		// one of those names is only in the way once this run writes it.
-		if !slices.Contains(owned, name) && !slices.Contains([]string{"card.png", "replay.json", layout.IndexFile, layout.SummaryFile}, name) {
+		if !slices.Contains(owned, name) && !slices.Contains([]string{"card.png", "replay.json", layout.OutputFile, layout.IndexFile, layout.SummaryFile}, name) {
 			if err := f.checkFree(name); err != nil {
 				return err
 			}
@@ -100,11 +100,12 @@ func (f *Folder) filesInReport() []string {
 		FinalURL, ScreenshotSHA256 *string
 		ScreenshotPath             string
 		Pictures                   []schema.Picture
+		Browser                    struct{ Agent struct{ OutputPath string } }
 	}
 	if json.Unmarshal(f.read(layout.ReportFile, limits.EvidenceFileBytes), &report) != nil || report.FinalURL == nil || report.ScreenshotSHA256 == nil {
 		return nil
 	}
-	names := []string{layout.BundleFile, layout.ReportFile, layout.HTMLFile, filepath.Base(report.ScreenshotPath)}
+	names := []string{layout.BundleFile, layout.ReportFile, layout.HTMLFile, filepath.Base(report.ScreenshotPath), report.Browser.Agent.OutputPath}
 	for _, picture := range report.Pictures {
 		names = append(names, picture.Path)
 	}

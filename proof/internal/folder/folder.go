@@ -91,7 +91,7 @@ func lockFolder(dir string) (*flock.Flock, error) {
 
 // Write stores one file of the proof, whole or not at all, and replaces what an
 // earlier call stored under that name. The name is report.json, report.html,
-// final.png, card.png, replay.json, a suite's summary.json or index.html, or pictures/NAME.png with a NAME of ASCII letters,
+// final.png, card.png, replay.json, agent-output.txt, a suite's summary.json or index.html, or pictures/NAME.png with a NAME of ASCII letters,
 // digits, dots, hyphens and underscores.
 func (f *Folder) Write(name string, data []byte) error {
 	f.mu.Lock()

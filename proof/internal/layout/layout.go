@@ -17,11 +17,13 @@ const (
 	HTMLFile    = "report.html"
 	BundleFile  = "proof.sigstore.json"
 	PicturesDir = "pictures"
+	// OutputFile holds what an agent printed.
+	OutputFile = "agent-output.txt"
 )
 
 // TopFiles are the files that a proof may have beside its pictures folder, in
 // the order of their removal: first what could be taken for a verdict.
-var TopFiles = []string{BundleFile, HTMLFile, ReportFile, IndexFile, SummaryFile, "replay.json", "card.png", "final.png"}
+var TopFiles = []string{BundleFile, HTMLFile, ReportFile, IndexFile, SummaryFile, "replay.json", OutputFile, "card.png", "final.png"}
 
 // PictureName matches the names that a proof may have in its pictures folder.
 var PictureName = regexp.MustCompile(`^` + PicturesDir + `/[\w-][\w.-]*\.png$`)
@@ -51,6 +53,9 @@ func RequiredFiles(report *schema.Report) []RequiredFile {
 	all := []RequiredFile{{Name: ReportFile}, {Name: HTMLFile}}
 	if report.ScreenshotPath != "" {
 		all = append(all, RequiredFile{report.ScreenshotPath, report.ScreenshotSHA256})
+	}
+	if agent := report.Browser.Agent; agent != nil && agent.OutputPath != "" {
+		all = append(all, RequiredFile{agent.OutputPath, agent.OutputSHA256})
 	}
 	for _, picture := range report.Pictures {
 		all = append(all, RequiredFile{picture.Path, picture.SHA256})
@@ -87,10 +92,17 @@ func CheckComplete(report *schema.Report, files Digests) []Problem {
 		case !ok:
 			problems = append(problems, Problem{Code: "incomplete", File: file.Name, Message: file.Name + " belongs to the proof, but is not among the signed files"})
 		case file.Digest != "" && file.Digest != digest:
-			problems = append(problems, Problem{Code: "inconsistent", File: file.Name, Message: file.Name + " is not the picture that the report describes"})
+			problems = append(problems, Problem{Code: "inconsistent", File: file.Name, Message: file.Name + " is not the " + kindOf(file.Name) + " that the report describes"})
 		}
 	}
 	return problems
+}
+
+func kindOf(name string) string {
+	if name == OutputFile {
+		return "output"
+	}
+	return "picture"
 }
 
 // A Problem is one reason why evidence is not authentic.
