@@ -18,14 +18,15 @@ func judgeAPI(a schema.Assertion, o schema.Observation) finding {
 	}
 	status, readsBody := *o.Number, a.Path != "" || a.Comparison.IsSet()
 	answered := fmt.Sprintf("it answered %d", status)
-	expected := a.Status.IsSet() && a.Status.Holds(status) || !a.Status.IsSet() && status/100 == 2
 	switch {
-	case !expected:
+	case !a.ExpectsStatus(status):
 		// A broken server, or one that wants a sign-in, does not show that anything is gone.
 		gone := status == http.StatusNotFound || status == http.StatusGone || a.Status.IsSet() && status/100 == 2
 		return finding{actual: answered, failure: different, reason: answered, nothingToJudge: readsBody || !gone}
 	case !readsBody:
 		return finding{holds: true, actual: answered}
+	case len(o.Matches) == 0 && o.Incomplete != "":
+		return finding{cannotTell: o.Incomplete}
 	case len(o.Matches) == 0:
 		reason := withNearest("the answer has nothing at "+a.Path, o)
 		return finding{actual: "absent", failure: missing, reason: reason, nothingToJudge: a.Comparison.IsSet() && o.Doubt != ""}
@@ -34,15 +35,23 @@ func judgeAPI(a schema.Assertion, o schema.Observation) finding {
 	}
 	values := filter(o.Matches, hasValue)
 	if i := slices.IndexFunc(values, answerMeets(a)); i >= 0 {
-		return finding{holds: true, actual: *values[i].Value}
+		return finding{holds: true, actual: brief(values[i])}
 	} else if len(values) == 0 {
 		return finding{cannotTell: "the answer's value was not recorded"}
 	}
-	reason := "it is " + quote(fmt.Sprintf("%.300s", *values[0].Value))
+	reason := "it is " + quote(brief(values[0]))
 	if len(values) > 1 {
-		reason = fmt.Sprintf("none of the %d values does; the first is %s", len(values), quote(fmt.Sprintf("%.300s", *values[0].Value)))
+		reason = fmt.Sprintf("none of the %d values does; the first is %s", len(values), quote(brief(values[0])))
 	}
-	return finding{actual: *values[0].Value, failure: different, reason: reason}
+	return finding{actual: brief(values[0]), failure: different, reason: reason}
+}
+
+// brief returns the beginning of a value, which may be a whole document.
+func brief(m schema.Match) string {
+	if short := fmt.Sprintf("%.300s", *m.Value); short != *m.Value {
+		return short + "…"
+	}
+	return *m.Value
 }
 
 // answerMeets also accepts a number in the spec's own spelling, which is in the label.

@@ -16,7 +16,7 @@ import (
 // ToRemember returns the assertion that must hold before a "remember" step reads its
 // value, so that it reads only what a person would see.
 func ToRemember(step schema.Step) schema.Assertion {
-	a := schema.Assertion{Type: cmp.Or(step.From, "text"), Target: step.Target, Attribute: step.Attribute}
+	a := schema.Assertion{Type: cmp.Or(step.From, "text"), Target: step.Target, Attribute: step.Attribute, EveryMatch: true}
 	if step.Attribute != "" {
 		a.Type = "attribute"
 	}

@@ -167,3 +167,11 @@ func (l *loader) checkLate(n *read.Node, known map[string]bool, allowed func(var
 		l.checkLate(child, known, allowed)
 	}
 }
+
+// ExpectsStatus reports whether an api assertion takes an answer with a status: one in its range, or else any success.
+func (a Assertion) ExpectsStatus(status int) bool {
+	if a.Status.IsSet() {
+		return a.Status.Holds(status)
+	}
+	return status/100 == 2
+}

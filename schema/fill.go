@@ -4,9 +4,21 @@ import (
 	"bytes"
 	"cmp"
 	"reflect"
+	"slices"
 
 	"browserproof/schema/internal/variables"
 )
+
+// AllSteps returns the steps of the setup, the steps, and those of the teardown.
+func (s *Spec) AllSteps() []Step { return slices.Concat(s.Setup, s.Steps, s.Teardown) }
+
+// StepResult returns the result of the step at an index of [Spec.AllSteps].
+func (r *Report) StepResult(index int) *StepResult {
+	if index < len(r.Steps) {
+		return &r.Steps[index]
+	}
+	return &r.Teardown[index-len(r.Steps)]
+}
 
 // UsesRunID reports whether the spec has ${run:id} in it.
 func (s *Spec) UsesRunID() bool { return bytes.Contains(s.Written, []byte("${run:id}")) }

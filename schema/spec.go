@@ -293,5 +293,8 @@ type Assertion struct {
 	DisableRules []string `json:"disableRules,omitempty"`
 	MinImpact    string   `json:"minImpact,omitempty"`
 
+	// EveryMatch asks for all matches to be examined, even if the first one decides. No spec sets it.
+	EveryMatch bool `json:"-"`
+
 	Source Source `json:"-"`
 }

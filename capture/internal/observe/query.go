@@ -35,7 +35,7 @@ type side struct {
 }
 
 func newQuery(a schema.Assertion) *query {
-	return &query{Assertion: a, Search: seen.Search{OneDecides: a.Traits().OneMatchDecides, Negated: a.Not, OfText: a.Traits().NeedsText}}
+	return &query{Assertion: a, Search: seen.Search{OneDecides: a.Traits().OneMatchDecides && !a.EveryMatch, Negated: a.Not, OfText: a.Traits().NeedsText}}
 }
 
 // observers has, for each type of assertion, the function that does all of the observing that needs no picture.

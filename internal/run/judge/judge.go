@@ -10,6 +10,7 @@ import (
 
 	"browserproof/assert"
 	"browserproof/capture"
+	"browserproof/internal/run/ask"
 	"browserproof/schema"
 )
 
@@ -19,6 +20,8 @@ const defaultWindow = 500 * time.Millisecond
 // A Judge judges assertions on a session.
 type Judge struct {
 	Session *capture.Session
+	// Server answers api assertions.
+	Server ask.Client
 	// SettleMs, if set, replaces the default time for which assertions must go on holding.
 	SettleMs  *int
 	Baselines Baselines
@@ -49,20 +52,22 @@ func Unchecked(assertions []schema.Assertion, reason string) (results []schema.R
 	return results
 }
 
-// A group is the assertions that are judged on one tab, with their indexes in the whole list.
+// A group is the assertions that are judged on one tab or by the server, with their indexes in the whole list.
 type group struct {
-	at         string
+	at string
+	// asksServer is true for the one group that needs no tab.
+	asksServer bool
 	indexes    []int
 	assertions []schema.Assertion
 }
 
-// groupsOf returns the main tab's group, even if it is empty, and then one for each "at".
+// groupsOf returns the main tab's group, even if it is empty, and then one for each "at" and one for the server.
 func groupsOf(assertions []schema.Assertion) []*group {
 	all := []*group{{}}
 	for i, a := range assertions {
-		at := slices.IndexFunc(all, func(g *group) bool { return g.at == a.At })
+		at := slices.IndexFunc(all, func(g *group) bool { return g.at == a.At && g.asksServer == a.Traits().AsksServer })
 		if at < 0 {
-			at, all = len(all), append(all, &group{at: a.At})
+			at, all = len(all), append(all, &group{at: a.At, asksServer: a.Traits().AsksServer})
 		}
 		all[at].indexes, all[at].assertions = append(all[at].indexes, i), append(all[at].assertions, a)
 	}
@@ -72,7 +77,18 @@ func groupsOf(assertions []schema.Assertion) []*group {
 // All judges assertions on the main tab, and then each "at" in a tab of its own. There is a result for each even with an error.
 func (j Judge) All(ctx context.Context, assertions []schema.Assertion, timeout time.Duration, pictures capture.PictureOptions) (out Judgement, err error) {
 	out.Results = Unchecked(assertions, "the run did not get this far")
+	patience := timeout
 	for n, g := range groupsOf(assertions) {
+		if g.asksServer {
+			observations, err := j.pollServer(ctx, g.assertions, patience, timeout)
+			if err != nil {
+				return out, err
+			}
+			for k, i := range g.indexes {
+				out.Results[i] = assert.Judge(assertions[i], observations[k])
+			}
+			continue
+		}
 		p := &poll{assertions: g.assertions, deadline: time.Now().Add(timeout), window: j.window(g), pictures: &pictures, baselines: j.Baselines}
 		if n == 0 {
 			p.acted, p.standing = j.Acted, j.Standing
@@ -90,7 +106,10 @@ func (j Judge) All(ctx context.Context, assertions []schema.Assertion, timeout t
 		p.look.moment.At = g.at
 		out.Moments = append(out.Moments, p.look.moment)
 		for k, i := range g.indexes {
-			out.Results[i] = assert.Judge(assertions[i], p.look.observations[k])
+			// The server has had all the time that was spent waiting in vain for the page.
+			if out.Results[i] = assert.Judge(assertions[i], p.look.observations[k]); !out.Results[i].Passed {
+				patience = 0
+			}
 		}
 	}
 	return out, nil
@@ -139,6 +158,16 @@ func (j Judge) WaitFor(ctx context.Context, a schema.Assertion, timeout time.Dur
 	return assert.Judge(a, p.look.observations[0]), nil
 }
 
+// Read waits until one assertion holds on the settled page, so that its observation is of what stays there.
+func (j Judge) Read(ctx context.Context, a schema.Assertion, timeout time.Duration) (schema.Result, error) {
+	g := &group{assertions: []schema.Assertion{a}}
+	p := &poll{assertions: g.assertions, deadline: time.Now().Add(timeout), window: j.window(g), acted: j.Acted}
+	if err := j.pollMain(ctx, p); err != nil {
+		return schema.Result{}, err
+	}
+	return assert.Judge(a, p.look.observations[0]), nil
+}
+
 // Picture gives the main tab a moment to settle, and takes its picture. The album is nil if the page was replaced too soon.
 func (j Judge) Picture(ctx context.Context, timeout time.Duration, o capture.PictureOptions) (*capture.Album, error) {
 	p := &poll{deadline: time.Now().Add(min(timeout, chainPatience)), pictures: &o}
@@ -166,9 +195,12 @@ func (j Judge) Before(ctx context.Context, assertions []schema.Assertion, timeou
 			holds, err = p.glance(ctx, time.Second, timeout, thorough)
 			return nil
 		}
-		if g.at == "" {
+		switch {
+		case g.asksServer:
+			p.look.observations, holds = j.askServer(ctx, g.assertions, timeout)
+		case g.at == "":
 			_ = glance(ctx)
-		} else {
+		default:
 			_ = j.beside(ctx, g.at, timeout, p, glance) // the task may have yet to make that address
 		}
 		if err != nil || !holds && !thorough {

@@ -2,8 +2,6 @@
 package redact
 
 import (
-	"slices"
-
 	"browserproof/assert"
 	"browserproof/internal/leaf/limits"
 	"browserproof/internal/leaf/secret"
@@ -30,8 +28,8 @@ func (r Redactor) Redact() {
 		claim = r.Spec
 	}
 	withhold(claim.Assertions, report.Assertions, err != nil)
-	for i, step := range slices.Concat(claim.Setup, claim.Steps) {
-		withhold(step.Assertions, report.Steps[i].Assertions, err != nil)
+	for i, step := range claim.AllSteps() {
+		withhold(step.Assertions, report.StepResult(i).Assertions, err != nil)
 	}
 }
 
@@ -55,14 +53,12 @@ func (r Redactor) eachResult(f func(schema.Assertion, *schema.Result)) {
 	for i, a := range r.Spec.Assertions {
 		f(a, &r.Report.Assertions[i])
 	}
-	for i, step := range r.allSteps() {
+	for i, step := range r.Spec.AllSteps() {
 		for k, a := range step.Assertions {
-			f(a, &r.Report.Steps[i].Assertions[k])
+			f(a, &r.Report.StepResult(i).Assertions[k])
 		}
 	}
 }
-
-func (r Redactor) allSteps() []schema.Step { return slices.Concat(r.Spec.Setup, r.Spec.Steps) }
 
 // hideCookies blanks the values of cookies, however short, and of storage entries that only have to be there.
 func (r Redactor) hideCookies() {

@@ -18,7 +18,7 @@ const withheld = "${secret:WITHHELD}"
 var (
 	// jsonString finds a string in JSON, with the key before it if it is a member's value.
 	jsonString = regexp.MustCompile(`("(?:[^"\\]|\\.)*")(?:\s*:\s*("(?:[^"\\]|\\.)*")?)?`)
-	variables  = regexp.MustCompile(`\$\$\{|\$\{(env|secret):(\w+)\}`)
+	variables  = regexp.MustCompile(`\$\$\{|\$\{(env|secret|var|run|totp):(\w+)\}`)
 	// keywords are the keys whose values come from a list of ours.
 	keywords = []string{"$schema", "type", "action", "role", "is", "part", "state", "area", "to", "dialog", "button", "viewport", "colorScheme", "method"}
 	compared = []string{"value", "equals", "contains", "matches"}
@@ -40,10 +40,10 @@ func (r Redactor) hideSpec() {
 			r.Secrets.AddLikely(expected)
 		}
 	})
-	for i, step := range r.allSteps() {
-		parts = append(parts, &r.Report.Steps[i].Step)
+	for i, step := range r.Spec.AllSteps() {
+		parts = append(parts, &r.Report.StepResult(i).Step)
 		// A fill that never reached its field may have been meant for a password's.
-		if r.TypedSecret[i] || step.Traits().Types && step.Value != "" && r.Report.Steps[i].Status != schema.StatusPassed {
+		if r.TypedSecret[i] || step.Traits().Types && step.Value != "" && r.Report.StepResult(i).Status != schema.StatusPassed {
 			whole[string(step.Source.Written)] = []string{"value", "key"}
 		}
 	}

@@ -24,10 +24,10 @@ const (
 var treatments = byField(map[treatment][]string{
 	whole: {"Report.Name", "Report.URL", "Report.FinalURL", "Report.Title", "Report.SpecFile", "Report.CIRun", "Report.Notes", "Report.Answer",
 		"Inputs.BaseURL", "Inputs.Env", "Agent.Command", "Event.Text", "Result.Description", "Result.Expected",
-		"StepResult.Description", "StepResult.Summary", "Picture.Caption", "Observation.Text", "Observation.Missing",
+		"StepResult.Description", "StepResult.Summary", "StepResult.Remembered", "Picture.Caption", "Observation.Text", "Observation.Missing",
 		"Request.URL", "Diagnostic.URL", "Download.Filename", "Moment.At", "Moment.URL", "Moment.Title", "Finding.Help", "Finding.HelpURL"},
 	ours: {"Report.Verdict", "Report.ToolVersion", "Report.ClaimFrom", "Report.Commit", "Report.Nonce",
-		"Report.ScreenshotPath", "Report.ScreenshotSHA256", "Inputs.Baselines", "Browser.Reached", "Browser.Version",
+		"Report.ScreenshotPath", "Report.ScreenshotSHA256", "Inputs.Baselines", "Inputs.RunID", "Browser.Reached", "Browser.Version",
 		"Event.Kind", "Event.Picture", "Result.Status", "Result.Failure", "StepResult.Status", "StepResult.Picture",
 		"Warning.Code", "Flaw.Kind", "Diagnostic.Kind", "Picture.Path", "Picture.Kind", "Picture.SHA256", "Place.Picture", "Download.SHA256",
 		"Visual.ActualPicture", "Visual.BaselinePicture", "Visual.DiffPicture", "Scan.Engine", "Finding.Rule", "Finding.Impact",

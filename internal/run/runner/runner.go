@@ -37,6 +37,8 @@ type Options struct {
 	Version string
 	// Commit, CIRun and Nonce say which code and which request the proof is of.
 	Commit, CIRun, Nonce string
+	// Answer is the answer that run --answer gave, or nil.
+	Answer *string
 	// ServerOutput, if set, returns the last output of the project's server.
 	ServerOutput func() string
 	// ServerFailure, if set, returns an error once the project's server has ended by itself.
@@ -76,14 +78,17 @@ type Outcome struct {
 // A run is one proof in the making.
 type run struct {
 	Options
-	spec    *schema.Spec
-	report  *schema.Report
-	started time.Time
-	secrets *secret.Set
+	// spec is the loaded spec with the variables that have a value so far filled in.
+	spec, loaded *schema.Spec
+	report       *schema.Report
+	started      time.Time
+	secrets      *secret.Set
 
 	browser *capture.Browser
 	session *capture.Session
 	roles   *roles
+	// jars has the cookies of each role, by its name.
+	jars map[string]*cookieJar
 	// acted is true once someone has done something to the page.
 	acted bool
 	// standing is what the latest step found in the page, of the things that must not be seen after it.
@@ -94,7 +99,6 @@ type run struct {
 	failure error
 	// typedSecret marks the steps that typed into a password field.
 	typedSecret map[int]bool
-	data
 	evidence
 }
 
@@ -151,7 +155,7 @@ func (r *run) prove(ctx context.Context, browsers *Browsers) Outcome {
 
 func newRun(spec *schema.Spec, o Options) *run {
 	o.Mode = cmp.Or(o.Mode, launched())
-	r := &run{Options: o, spec: spec, secrets: new(secret.Set), typedSecret: map[int]bool{}}
+	r := &run{Options: o, spec: spec, secrets: new(secret.Set), typedSecret: map[int]bool{}, jars: map[string]*cookieJar{}}
 	r.secrets.Add(slices.Collect(maps.Values(spec.Secrets))...)
 	r.secrets.Add(spec.Access.Secrets()...)
 	r.secrets.AddAddress(spec.URL)
@@ -166,7 +170,7 @@ func newRun(spec *schema.Spec, o Options) *run {
 		Steps: plannedSteps(spec), Moments: []schema.Moment{}, Notes: []string{}, Pictures: []schema.Picture{},
 		Diagnostics: schema.Diagnostics{Records: []schema.Diagnostic{}},
 		Browser:     schema.Browser{Reached: o.Mode.reached, IgnoreHTTPSErrors: spec.Access.IgnoreHTTPSErrors},
-		Commit:      o.Commit, CIRun: o.CIRun, Nonce: o.Nonce,
+		Commit:      o.Commit, CIRun: o.CIRun, Nonce: o.Nonce, Answer: o.Answer,
 	}
 	if !o.Mode.takesTabAsItIs {
 		r.report.Browser.Viewport, r.report.Browser.Emulation = spec.Viewport, spec.Emulation.OrNil()
@@ -187,7 +191,7 @@ func (r *run) note(text string) { r.report.Notes = append(r.report.Notes, text) 
 
 func (r *run) judge() judge.Judge {
 	// What a live tab's owner has just done may still be taking effect.
-	return judge.Judge{Session: r.session, SettleMs: r.spec.SettleMs, Baselines: r.Baselines, Standing: r.standing, Acted: r.acted || r.Mode.takesTabAsItIs}
+	return judge.Judge{Session: r.session, Server: r.server(), SettleMs: r.spec.SettleMs, Baselines: r.Baselines, Standing: r.standing, Acted: r.acted || r.Mode.takesTabAsItIs}
 }
 
 // open gives the run a session, unless it has one that works.
@@ -211,6 +215,7 @@ func (r *run) open(ctx context.Context, browsers *Browsers) (err error) {
 // judgeSpec judges the spec's own assertions, and takes the full-page picture of that moment.
 func judgeSpec(ctx context.Context, r *run) error {
 	r.Progress("checking the page")
+	r.fillVariables() // the steps of a driven browser were done by other runs
 	j, err := r.judge().All(ctx, r.spec.Assertions, r.timeout(), capture.PictureOptions{FullPage: true, Name: "final"})
 	for i := range r.before {
 		j.Results[i].Before = &r.before[i]

@@ -4,88 +4,74 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"browserproof/assert"
 	"browserproof/capture"
 	"browserproof/internal/run/judge"
 	"browserproof/schema"
 )
 
-// plannedSteps returns a result for each step, skipped until it is done.
+// plannedSteps returns a result for each step of the setup and the steps.
 func plannedSteps(spec *schema.Spec) []schema.StepResult {
-	results := []schema.StepResult{}
-	for i, step := range slices.Concat(spec.Setup, spec.Steps) {
+	results := append([]schema.StepResult{}, planned(slices.Concat(spec.Setup, spec.Steps))...)
+	for i := range spec.Setup {
+		results[i].Setup = true
+	}
+	return results
+}
+
+// planned returns a result for each step, skipped until it is done.
+func planned(steps []schema.Step) (results []schema.StepResult) {
+	for _, step := range steps {
 		results = append(results, schema.StepResult{
-			Step: step.Source.Written, Line: step.Source.Line, Flow: step.Source.Flow, Setup: i < len(spec.Setup),
+			Step: step.Source.Written, Line: step.Source.Line, Flow: step.Source.Flow,
 			Description: step.Description, Summary: summary(step), Status: schema.StatusSkipped,
 		})
 	}
 	return results
 }
 
-// summary puts a step in words. It leaves out what is typed, which may be a password.
-func summary(step schema.Step) string {
-	words := []string{step.Action, assert.TargetWords(step.Target), step.URL}
-	switch step.Action {
-	case "press":
-		words = slices.Insert(words, 1, step.Key)
-	case "select":
-		words = slices.Insert(words, 1, fmt.Sprintf("%q in", step.Value+strings.Join(step.Values, ", ")))
-	case "upload":
-		for _, file := range step.Files {
-			words = append(words, "← "+filepath.Base(file))
-		}
-	case "waitFor":
-		if words[0] = "wait for"; step.Text != "" {
-			words = slices.Insert(words, 1, `text "`+step.Text+`"`)
-		}
-		if step.State != "visible" {
-			words = append(words, "to be "+step.State)
-		}
-	case "scroll":
-		words = append(words, step.To)
-	case "resize":
-		words = append(words, fmt.Sprintf("to %d×%d", step.Viewport.Width, step.Viewport.Height))
-	case "switchTab":
-		words = append(words, step.Title)
-	case "assert":
-		words[0] = "checkpoint"
-	}
-	return strings.Join(slices.DeleteFunc(words, func(w string) bool { return w == "" }), " ")
-}
-
 // doSteps does steps, whose results start at offset, until one does not pass.
 func (r *run) doSteps(ctx context.Context, steps []schema.Step, offset int) error {
-	for i, step := range steps {
-		index := offset + i
-		result, began := &r.report.Steps[index], time.Now()
-		r.Progress(result.Summary)
-		if !step.Traits().OnlyLooks {
-			r.standing = r.judge().FindStanding(ctx, r.judgedAfter(index))
-		}
-		err := r.doStep(ctx, step, result, capture.PictureOptions{Name: fmt.Sprintf("step-%d", r.stepsBefore+index+1), Caption: result.Summary})
-		if r.typedSecret[index] = step.Traits().Types && r.session.TypedSecret(); r.typedSecret[index] {
-			result.Summary = summary(schema.Step{Action: step.Action, Target: step.Target})
-		}
-		result.AtMs, result.DurationMs = int(began.Sub(r.started).Milliseconds()), int(time.Since(began).Milliseconds())
-		if refusal, ok := errors.AsType[*capture.StepError](err); ok {
-			result.Error, err = refusal.Error(), errStepFailed
-		}
-		switch {
-		case errors.Is(err, errStepFailed):
-			result.Status, r.report.Assertions = schema.StatusFailed, judge.Unchecked(r.spec.Assertions, "a step failed before it")
-			return err
-		case err != nil:
-			result.Status, result.Error = schema.StatusUnchecked, err.Error()
+	for i := range steps {
+		r.keepCookiesForTeardown(ctx)
+		if err := r.performStep(ctx, offset+i); err != nil {
+			if errors.Is(err, errStepFailed) {
+				r.report.Assertions = judge.Unchecked(r.spec.Assertions, "a step failed before it")
+			}
 			return err
 		}
+	}
+	r.keepCookiesForTeardown(ctx)
+	return nil
+}
+
+// performStep does the step at an index of [schema.Spec.AllSteps], and records what came of it.
+func (r *run) performStep(ctx context.Context, index int) error {
+	step, result, began := r.spec.AllSteps()[index], r.report.StepResult(index), time.Now()
+	r.Progress(result.Summary)
+	if !step.Traits().OnlyLooks && index < len(r.report.Steps) {
+		r.standing = r.judge().FindStanding(ctx, r.judgedAfter(index))
+	}
+	err := r.doStep(ctx, step, result, capture.PictureOptions{Name: fmt.Sprintf("step-%d", r.stepsBefore+index+1), Caption: result.Summary})
+	if r.typedSecret[index] = step.Traits().Types && r.session.TypedSecret(); r.typedSecret[index] {
+		result.Summary = summary(schema.Step{Action: step.Action, Target: step.Target})
+	}
+	result.AtMs, result.DurationMs = int(began.Sub(r.started).Milliseconds()), int(time.Since(began).Milliseconds())
+	_, refusedByPage := errors.AsType[*capture.StepError](err)
+	if _, failed := errors.AsType[stepFailure](err); failed || refusedByPage {
+		result.Error, err = err.Error(), errStepFailed
+	}
+	switch {
+	case errors.Is(err, errStepFailed):
+		result.Status = schema.StatusFailed
+	case err != nil:
+		result.Status, result.Error = schema.StatusUnchecked, err.Error()
+	default:
 		result.Status = schema.StatusPassed
 	}
-	return nil
+	return err
 }
 
 // judgedAfter returns the assertions that are judged after the step at an index, before any other step acts.
@@ -102,8 +88,20 @@ func (r *run) judgedAfter(index int) (assertions []schema.Assertion) {
 
 func (r *run) doStep(ctx context.Context, step schema.Step, result *schema.StepResult, pictures capture.PictureOptions) (err error) {
 	traits, timeout := step.Traits(), time.Duration(step.TimeoutMs)*time.Millisecond
-	onlyPictures := traits.OnlyLooks && !traits.Waits
+	remembers := traits.OnlyLooks && step.As != ""
+	onlyPictures := traits.OnlyLooks && !traits.Waits && !remembers
+	if step, err = r.withCodes(ctx, step); err != nil {
+		return err
+	}
 	switch {
+	case step.Source.Unfilled != "":
+		return stepFailure(step.Source.Unfilled)
+	case traits.AsksServer:
+		if err = r.awaitWrites(ctx, timeout); err == nil {
+			err = r.request(ctx, step, result, timeout)
+		}
+	case remembers:
+		err = r.remember(ctx, step, result, timeout)
 	case traits.IsCheckpoint:
 		j, err := r.judge().All(ctx, step.Assertions, timeout, pictures)
 		if result.Assertions, result.Moments, result.Picture = j.Results, j.Moments, r.keep(j.Albums...); err == nil && !j.Passed() {
@@ -126,10 +124,20 @@ func (r *run) doStep(ctx context.Context, step schema.Step, result *schema.StepR
 	return err
 }
 
-func (r *run) act(ctx context.Context, step schema.Step, timeout time.Duration) error {
-	// Leaving the page would cut off a save that an earlier step began.
-	for end := time.Now().Add(timeout); step.Traits().LeavesPage && time.Now().Before(end) && r.session.Tab().Writing(); {
+// awaitWrites waits for a save that an earlier step began, which leaving the page
+// would cut off, and which a request must find done.
+func (r *run) awaitWrites(ctx context.Context, timeout time.Duration) error {
+	for end := time.Now().Add(timeout); time.Now().Before(end) && r.browser.Err() == nil && r.session.Tab().Writing(); {
 		if err := judge.Pause(ctx, 10*time.Millisecond); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *run) act(ctx context.Context, step schema.Step, timeout time.Duration) error {
+	if step.Traits().LeavesPage {
+		if err := r.awaitWrites(ctx, timeout); err != nil {
 			return err
 		}
 	}
@@ -139,7 +147,7 @@ func (r *run) act(ctx context.Context, step schema.Step, timeout time.Duration) 
 	if step.Session != "" {
 		return r.switchSession(ctx, step)
 	}
-	return r.session.Do(ctx, step)
+	return r.doInSession(ctx, step)
 }
 
 // awaitedBy returns the assertion that a waitFor step waits for, so that it sees by the same rules.
