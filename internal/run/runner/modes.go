@@ -59,13 +59,16 @@ func doSpecSteps(ctx context.Context, r *run) (err error) {
 	return r.doSteps(ctx, r.spec.Steps, len(r.spec.Setup))
 }
 
-func takeLiveTab(_ context.Context, r *run) error {
+func takeLiveTab(ctx context.Context, r *run) error {
 	r.report.URL = cmp.Or(r.report.URL, r.session.Tab().URL())
 	r.leaveOutSteps(0, "The spec's setup and steps were left out.")
 	if r.spec.Session != "" {
 		r.note(fmt.Sprintf("The session %q was left out: the tab is signed in as its owner left it.", r.spec.Session))
 	}
 	r.note("This is someone else's tab, judged where it stood, with nothing opened or emulated. Requests and errors before attaching were not observed.")
+	if r.session.Tab().IsHidden(ctx) {
+		r.note("The tab was out of sight, and was drawn where it stood. A browser slows such a page's timers, and a page may put off its updates.")
+	}
 	return nil
 }
 

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"browserproof/capture/internal/engine"
@@ -56,30 +55,48 @@ func (b *Browser) matchingTabs(ctx context.Context, endpoint, pattern string) ([
 	return engine.Prefer(tabs, func(t targetInfo) bool { return !engine.IsBlank(t.URL) }), nil
 }
 
+// chooseActive picks the tab that its owner has in front. It only asks, so that no tab wakes up or reloads.
 func (b *Browser) chooseActive(ctx context.Context, tabs []targetInfo, timeout time.Duration) (*targetInfo, error) {
 	// One stuck tab among several may cost only a moment, but the only tab gets much of the timeout.
 	patience := min(timeout/2, 5*time.Second)
 	if len(tabs) > 1 {
 		patience = min(patience, 1500*time.Millisecond)
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	var asking sync.WaitGroup
-	visibility := map[targetInfo]*string{}
-	for _, t := range tabs {
-		answer := new(string)
-		visibility[t] = answer
-		asking.Go(func() { *answer = b.visibilityOf(ctx, t.TargetID) })
+	states := b.statesOf(ctx, tabs, patience)
+	tabs = engine.Prefer(tabs, func(t targetInfo) bool { return *states[t] == tabVisible })
+	if len(tabs) > 1 && *states[tabs[0]] != tabVisible {
+		tabs = engine.Prefer(tabs, b.selectedTabs(ctx))
 	}
-	asking.Wait()
-	tabs = engine.Prefer(tabs, func(t targetInfo) bool { return *visibility[t] == "visible" })
-	switch tabs = engine.Prefer(tabs, func(t targetInfo) bool { return *visibility[t] != "hidden" }); {
-	case len(tabs) > 1:
+	if tabs = engine.Prefer(tabs, func(t targetInfo) bool { return *states[t] == tabVisible || *states[t] == tabSilent }); len(tabs) > 1 {
 		return nil, engine.PageFaultf("which tab is meant is ambiguous; pick one with --tab; %s", listTabs(tabs))
-	case *visibility[tabs[0]] == "":
-		return nil, engine.Blocked(tabs[0].URL)
 	}
-	return &tabs[0], nil
+	live := &tabs[0]
+	switch state := *states[*live]; {
+	case state == tabSilent:
+		return nil, engine.Blocked(live.URL)
+	case state == tabUnloaded:
+		return nil, engine.PageFaultf("the tab at %s has no page: the browser discarded it to save memory, or it crashed\nswitch to the tab, reload it if need be, and run again", live.URL)
+	case b.isFrozen(ctx, live.TargetID):
+		return nil, engine.PageFaultf("the tab at %s is frozen: the browser put it to sleep, or a debugger has paused it\nswitch to the tab or resume it, and run again", live.URL)
+	}
+	return live, nil
+}
+
+// selectedTabs returns a test for the tabs that are selected in their windows. A minimised or covered
+// window has such a tab too, though it is hidden. The browser does not say which page is in which
+// tab, so the address and the title have to do.
+func (b *Browser) selectedTabs(ctx context.Context) func(targetInfo) bool {
+	type stripTab struct {
+		URL, Title   string
+		EmbedderData struct{ TabActive bool }
+	}
+	var listed struct{ TargetInfos []stripTab }
+	_ = b.root.Call(ctx, "Target.getTargets", devtools.Params{"filter": []devtools.Params{{"type": "tab"}}}, &listed) // not every browser tells
+	return func(page targetInfo) bool {
+		return slices.ContainsFunc(listed.TargetInfos, func(t stripTab) bool {
+			return t.EmbedderData.TabActive && t.URL == page.URL && t.Title == page.Title
+		})
+	}
 }
 
 func listTabs(tabs []targetInfo) string {
@@ -91,15 +108,6 @@ func listTabs(tabs []targetInfo) string {
 		list += fmt.Sprintf("\n%s %q, id %s", t.URL, t.Title, t.TargetID)
 	}
 	return list
-}
-
-// visibilityOf returns "visible" or "hidden", or "" if the tab does not answer.
-func (b *Browser) visibilityOf(ctx context.Context, targetID string) string {
-	session, err := b.root.Open(ctx, "Target.attachToTarget", devtools.Params{"targetId": targetID, "flatten": true})
-	if err != nil {
-		return ""
-	}
-	return askTab(ctx, session, targetID, "document.visibilityState")
 }
 
 // askTab evaluates an expression to a text, or to "" if that fails. It asks in an isolated
@@ -130,6 +138,7 @@ func (c *browserContext) adoptLiveTab(ctx context.Context) (engine.Context, engi
 	if err != nil {
 		return nil, nil, err
 	}
+	go t.drawWhileHidden()
 	return c, t, nil
 }
 

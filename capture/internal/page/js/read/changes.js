@@ -6,9 +6,13 @@ const STIRRING_EVENTS = [
   ...["animationstart", "animationend", "animationcancel", "transitionrun", "transitionend", "transitioncancel", "slotchange", "contentvisibilityautostatechange"],
 ];
 
-/** Unlike sleep, this draws no frames, unless the document may run no scripts and so has no timers. @param {number} ms */
+/**
+ * Unlike sleep, this draws no frames, unless timers are of no use: a document that may run no scripts has none,
+ * and a hidden one fires them once a second.
+ * @param {number} ms
+ */
 function timeout(ms) {
-  return matchMedia("(scripting: none)").matches ? sleep(ms) : new Promise((resolve) => setTimeout(resolve, ms));
+  return document.hidden || matchMedia("(scripting: none)").matches ? sleep(ms) : new Promise((resolve) => setTimeout(resolve, ms));
 }
 
 /** Watches the tree scopes of a reading. */
