@@ -29,9 +29,12 @@ type Summary struct {
 	// Shard is set if this is only a part of the plan.
 	Shard *Shard `json:"shard,omitempty"`
 	// LastFailed is true if only those specs of the plan were run that did not pass in an earlier run.
-	LastFailed bool    `json:"lastFailed,omitempty"`
-	Totals     Totals  `json:"totals"`
-	Specs      []Entry `json:"specs"`
+	LastFailed bool   `json:"lastFailed,omitempty"`
+	Totals     Totals `json:"totals"`
+	// Scoring is set if an agent did the specs as its tasks. Score is then set too, unless there is no task here.
+	Scoring *Scoring `json:"scoring,omitempty"`
+	Score   *Score   `json:"score,omitempty"`
+	Specs   []Entry  `json:"specs"`
 
 	Commit string `json:"commit,omitempty"`
 	CIRun  string `json:"ciRun,omitempty"`
@@ -73,6 +76,8 @@ type Entry struct {
 	// Verdict is that of the last attempt, or "skipped". Flaky is true for a pass after an attempt that did not pass.
 	Verdict Verdict `json:"verdict"`
 	Flaky   bool    `json:"flaky,omitempty"`
+	// Score is set for an agent's task. Verdict is then "passed" only if every attempt passed, and Flaky is false.
+	Score *TaskScore `json:"score,omitempty"`
 	// Attempts is empty for a spec that was skipped, or that an interrupted suite never began.
 	Attempts []Attempt `json:"attempts"`
 }
@@ -85,6 +90,9 @@ type Attempt struct {
 	ReportSHA256 string  `json:"reportSha256,omitempty"`
 	BundleSHA256 string  `json:"bundleSha256,omitempty"`
 	Verdict      Verdict `json:"verdict"`
+	// Outcome and AgentMs, the time that the agent took, are set in a scored suite.
+	Outcome Outcome `json:"outcome,omitempty"`
+	AgentMs int     `json:"agentMs,omitempty"`
 	// BrowserLost is true if the browser was lost under it, perhaps through another spec, so that it does not count as a try.
 	BrowserLost bool `json:"browserLost,omitempty"`
 	// FailedSignIn names the session that could not sign in, if that held the spec up.
@@ -115,7 +123,18 @@ func (e Entry) Label() string {
 	return e.File + " [" + e.Variant + "]"
 }
 
-// Last returns the attempt that decides e, or the zero Attempt if there is none.
+// Deciding returns the attempt that decides e. That is the last, but for an agent's task it is the
+// first that failed, or else the first that could not be checked, if there is one.
+func (e Entry) Deciding() Attempt {
+	for _, verdict := range []Verdict{VerdictFailed, VerdictError} {
+		if i := slices.IndexFunc(e.Attempts, func(a Attempt) bool { return a.Verdict == verdict }); i >= 0 && e.Score != nil {
+			return e.Attempts[i]
+		}
+	}
+	return e.Last()
+}
+
+// Last returns the last attempt, or the zero Attempt if there is none.
 func (e Entry) Last() Attempt {
 	if len(e.Attempts) == 0 {
 		return Attempt{}
@@ -129,27 +148,30 @@ func (s *Summary) AllSkipped() bool {
 	return len(s.Specs) > 0 && s.Totals.Skipped == len(s.Specs) && (s.Shard == nil || len(s.Specs) == s.Plan.Specs)
 }
 
-// OldestFormat is the format to write s in. Readers of format 1 know neither skipped specs
-// nor LastFailed, and would take such a summary for a forged one, so it gets format 2.
+// OldestFormat is the format to write s in. Readers of format 1 know neither skipped specs,
+// LastFailed nor scores, and would take such a summary for a forged one, so it gets format 2.
 func (s *Summary) OldestFormat() int {
-	if s.LastFailed || slices.ContainsFunc(s.Specs, func(e Entry) bool { return e.Skip != "" }) {
+	if s.LastFailed || s.Scoring != nil || slices.ContainsFunc(s.Specs, func(e Entry) bool { return e.Skip != "" }) {
 		return SummaryFormatVersion
 	}
 	return 1
 }
 
-// Conclude fills in each spec's verdict from its attempts, and then the totals and the verdict of the whole.
+// Conclude fills in each spec's verdict from its attempts, and then the totals, the score and the verdict of the whole.
 func (s *Summary) Conclude() {
-	s.Totals = Totals{}
+	s.Totals, s.Score = Totals{}, nil
 	for i := range s.Specs {
 		entry := &s.Specs[i]
-		entry.Verdict, entry.Flaky = VerdictError, false
+		entry.Verdict, entry.Flaky, entry.Score = VerdictError, false, nil
 		if entry.Skip != "" {
 			entry.Verdict = VerdictSkipped
 		}
 		for _, attempt := range entry.Attempts {
 			entry.Verdict = attempt.Verdict
 			entry.Flaky = entry.Flaky || attempt.Verdict != VerdictPassed && !attempt.BrowserLost
+		}
+		if s.Scoring != nil && entry.Skip == "" {
+			entry.concludeTask(s.Scoring.AttemptsPerTask)
 		}
 		switch entry.Flaky = entry.Flaky && entry.Verdict == VerdictPassed; {
 		case entry.Verdict == VerdictPassed:
@@ -164,6 +186,9 @@ func (s *Summary) Conclude() {
 		if entry.Flaky {
 			s.Totals.Flaky++
 		}
+	}
+	if s.Scoring != nil {
+		s.Score = scoreOf(s.Specs, s.Scoring.AttemptsPerTask)
 	}
 	switch complete := s.Shard != nil || s.LastFailed || len(s.Specs) == s.Plan.Specs; {
 	case s.Totals.Failed > 0:
@@ -181,5 +206,5 @@ func (s *Summary) Consistent() bool {
 	again := *s
 	again.Specs = slices.Clone(s.Specs)
 	again.Conclude()
-	return reflect.DeepEqual(&again, s)
+	return s.attemptsFit() && reflect.DeepEqual(&again, s)
 }

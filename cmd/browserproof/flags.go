@@ -13,6 +13,7 @@ import (
 	"browserproof/internal/app/ci"
 	"browserproof/internal/app/job"
 	"browserproof/internal/app/signing"
+	"browserproof/internal/app/suite"
 	"browserproof/internal/app/workspace"
 	"browserproof/internal/run/proving"
 	"browserproof/proof"
@@ -78,6 +79,25 @@ func checkTab(cmd *cobra.Command, tab proving.Tab) error {
 		return tab.Check(cmd.Flags().Changed)
 	}
 	return nil
+}
+
+func registerChoice(cmd *cobra.Command, choice *suite.Choice) {
+	flags := cmd.Flags()
+	flags.StringSliceVar(&choice.Tags, "tag", nil, "run only the specs with this `TAG`, or with '!TAG' those without it (repeatable)")
+	flags.StringSliceVar(&choice.Stories, "story", nil, "run only the specs of this `STORY` (repeatable)")
+	flags.String("shard", "", "run only part `I/N` of the specs, with I from 1")
+}
+
+// completeChoice checks the flags of [registerChoice], and adds the shard.
+func completeChoice(cmd *cobra.Command, choice *suite.Choice) (err error) {
+	given := cmd.Flags().Changed
+	if given("tag") && len(choice.Tags) == 0 || given("story") && len(choice.Stories) == 0 {
+		return errors.New("--tag or --story is empty")
+	}
+	if given("shard") {
+		choice.Shard, err = suite.ParseShard(cmd.Flag("shard").Value.String())
+	}
+	return err
 }
 
 func registerGate(cmd *cobra.Command, gate *ci.Gate) {

@@ -9,13 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"browserproof/internal/app/job"
-	"browserproof/internal/app/suite"
 )
 
 type runFlags struct {
 	job.Job
 	suite            job.Suite
-	shard            string
 	agileFlow, watch bool
 }
 
@@ -45,12 +43,10 @@ Exit codes: 0 proved, 1 not proved, 2 bad usage or a bad spec, 3 could not check
 	registerProof(cmd, &f.Job)
 	registerTab(cmd, &f.Source.Tab)
 	registerGate(cmd, &f.Gate)
+	registerChoice(cmd, &f.suite.Choice)
 	flags := cmd.Flags()
 	flags.IntVarP(&f.suite.Jobs, "jobs", "j", runtime.GOMAXPROCS(0), "run `N` specs at a time")
 	flags.IntVar(&f.suite.Retries, "retries", 0, "try a spec that does not pass up to `N` more times; a later pass is reported as flaky")
-	flags.StringSliceVar(&f.suite.Choice.Tags, "tag", nil, "run only the specs with this `TAG`, or with '!TAG' those without it (repeatable)")
-	flags.StringSliceVar(&f.suite.Choice.Stories, "story", nil, "run only the specs of this `STORY` (repeatable)")
-	flags.StringVar(&f.shard, "shard", "", "run only part `I/N` of the specs, with I from 1")
 	flags.BoolVar(&f.suite.LastFailed, "last-failed", false, "run only the specs that did not pass in the run that the evidence folder holds")
 	flags.BoolVar(&f.watch, "watch", false, "run again whenever a spec, a flow or the project file changes, until Ctrl-C")
 	flags.BoolVar(&f.agileFlow, "agileflow", false, "run AgileFlow's browser-qa scenarios, write its results and status, and exit 0 whatever the verdicts")
@@ -76,20 +72,15 @@ func (f *runFlags) run(cmd *cobra.Command, args []string) error {
 	return f.Run(cmd.Context(), args, f.suite)
 }
 
-func (f *runFlags) parse(cmd *cobra.Command) (err error) {
-	given, choice := cmd.Flags().Changed, &f.suite.Choice
+func (f *runFlags) parse(cmd *cobra.Command) error {
+	given := cmd.Flags().Changed
 	for _, flag := range []string{"out", "zip", "shard", "cdp", "update-baselines", "watch", "last-failed"} {
 		if f.agileFlow && given(flag) {
 			return fmt.Errorf("--%s does not go with --agileflow\nscenarios also run without --agileflow, as ordinary specs", flag)
 		}
 	}
-	if given("tag") && len(choice.Tags) == 0 || given("story") && len(choice.Stories) == 0 {
-		return errors.New("--tag or --story is empty")
-	}
-	if given("shard") {
-		if choice.Shard, err = suite.ParseShard(f.shard); err != nil {
-			return err
-		}
+	if err := completeChoice(cmd, &f.suite.Choice); err != nil {
+		return err
 	}
 	f.suite.Wanted = f.suite.LastFailed || slices.ContainsFunc([]string{"retries", "tag", "story", "shard"}, given)
 	return prepareJob(cmd, &f.Job)

@@ -50,7 +50,7 @@ func Annotate(w io.Writer, s *schema.Summary) {
 		Annotation(w, "error", "", 0, signIn.Cause+"\n"+signIn.HeldUp())
 	}
 	for _, entry := range s.Specs {
-		if entry.Last().FailedSignIn == "" {
+		if entry.Deciding().FailedSignIn == "" {
 			annotateEntry(w, entry)
 		}
 	}
@@ -70,14 +70,14 @@ func annotateEntry(w io.Writer, entry schema.Entry) {
 	if len(entry.Attempts) == 0 {
 		return
 	}
-	for _, reason := range reasonsOf(entry.Last()) {
+	for _, reason := range reasonsOf(entry.Deciding()) {
 		if flow := reason.Flow; flow.File != "" {
 			mark("error", flow.File, flow.Line, fmt.Sprintf("%s\nused at %s:%d", reason.Message, entry.File, reason.Line))
 			reason.Message += fmt.Sprintf("\nin the flow %s:%d", flow.File, flow.Line)
 		}
 		mark("error", entry.File, reason.Line, reason.Message)
 	}
-	for _, warning := range entry.Last().Warnings {
+	for _, warning := range entry.Deciding().Warnings {
 		if entry.Verdict == schema.VerdictPassed {
 			mark("warning", entry.File, warning.Line, warning.Code+": "+warning.Message)
 		}

@@ -87,6 +87,9 @@ func caseOf(entry schema.Entry, dir string) junitCase {
 		// The last attempt's picture leads, for readers that show only one.
 		c.Out = attachments(attempt, dir) + c.Out
 	}
+	if entry.Score != nil {
+		problem = problemOf(append([]schema.Reason{{Message: phrase.TaskScore(entry.Score)}}, entry.Deciding().Reasons...))
+	}
 	switch c.Time = seconds(ms); entry.Verdict {
 	case schema.VerdictFailed:
 		c.Failure = problem

@@ -35,6 +35,9 @@ func markdown(s *schema.Summary) string {
 		fmt.Fprintf(&text, " (shard %d/%d)", s.Shard.Index, s.Shard.Total)
 	}
 	fmt.Fprintf(&text, "\n\n%s\n\n", phrase.Totals(s.Totals))
+	if s.Score != nil {
+		fmt.Fprintf(&text, "Score: **%s**; %s.\n\n", phrase.PassRate(s.Score), strings.Join(phrase.ScoreDetails(s), "; "))
+	}
 	if s.LastFailed {
 		fmt.Fprintf(&text, "This is %s.\n\n", phrase.LastFailed(s))
 	}
@@ -46,7 +49,7 @@ func markdown(s *schema.Summary) string {
 	}
 	for _, entry := range s.Specs {
 		switch name := code(entry.Label()); {
-		case entry.Verdict == schema.VerdictPassed && !entry.Flaky, entry.Last().FailedSignIn != "":
+		case entry.Verdict == schema.VerdictPassed && !entry.Flaky, entry.Deciding().FailedSignIn != "":
 		case len(entry.Attempts) == 0 && entry.Verdict != schema.VerdictSkipped:
 		case text.Len() > summaryBytes:
 			return text.String() + "- and more, which index.html lists\n"
@@ -55,8 +58,11 @@ func markdown(s *schema.Summary) string {
 		case entry.Flaky:
 			fmt.Fprintf(&text, "- **flaky** %s\n", name)
 		default:
+			if entry.Score != nil {
+				name += ": " + phrase.TaskScore(entry.Score)
+			}
 			fmt.Fprintf(&text, "- **%s** %s\n", entry.Verdict, name)
-			for _, reason := range reasonsOf(entry.Last()) {
+			for _, reason := range reasonsOf(entry.Deciding()) {
 				fmt.Fprintf(&text, "  - %s\n", reasonItem(reason))
 			}
 		}

@@ -8,22 +8,21 @@ import (
 	"browserproof/schema"
 )
 
-// CheckProofsKept returns an error if the last proof of some spec was not written, or not
+// CheckProofsKept returns an error if a proof that counts was not written, or not
 // signed although it was to be. A run that exits 0 whatever its verdicts has only its evidence to show.
 func CheckProofsKept(summary *schema.Summary, signed bool) error {
 	for _, entry := range summary.Specs {
-		if len(entry.Attempts) == 0 {
-			continue
+		for i, attempt := range entry.Attempts {
+			replaced := entry.Score == nil && i < len(entry.Attempts)-1
+			if replaced || attempt.Dir != "" && (!signed || attempt.BundleSHA256 != "") {
+				continue
+			}
+			cause := ""
+			if len(attempt.Reasons) > 0 {
+				cause = "\n" + attempt.Reasons[0].Message
+			}
+			return fmt.Errorf("the evidence of %s could not be written or signed%s", entry.Label(), cause)
 		}
-		last := entry.Last()
-		if last.Dir != "" && (!signed || last.BundleSHA256 != "") {
-			continue
-		}
-		cause := ""
-		if len(last.Reasons) > 0 {
-			cause = "\n" + last.Reasons[0].Message
-		}
-		return fmt.Errorf("the evidence of %s could not be written or signed%s", entry.Label(), cause)
 	}
 	return nil
 }

@@ -3,34 +3,12 @@ package job
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 
 	"browserproof/internal/app/agent"
 	"browserproof/internal/app/evidence"
-	"browserproof/internal/app/workspace"
 	"browserproof/internal/run/runner"
 	"browserproof/schema"
 )
-
-// Exec lends a browser to an agent's command, and proves the spec in path on what it left.
-func (j *Job) Exec(ctx context.Context, path string, command agent.Command) error {
-	load, err := j.Open()
-	if err != nil {
-		return workspace.Explain(j.Stderr, err)
-	}
-	spec, err := schema.Load(path, load)
-	if err != nil {
-		return workspace.Explain(j.Stderr, err)
-	}
-	command.Withheld = slices.AppendSeq(j.Sign.SecretVariables(), maps.Keys(spec.Secrets))
-	// The password of a role that this spec does not play is no more the agent's than its own.
-	if load.Project != nil {
-		command.Withheld = append(command.Withheld, load.Project.SecretNames()...)
-	}
-	j.Source.Agent.Run = command.Run
-	return j.proveAndReport(ctx, load.Project, spec)
-}
 
 // LoadPinned is [agent.Load] in the job's project.
 func (j *Job) LoadPinned(path, pin string) (agent.Pinned, error) {

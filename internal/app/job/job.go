@@ -110,14 +110,19 @@ func (j *Job) serve(ctx context.Context, project *schema.Project, specs []*schem
 
 // browsersFor provides the browser for many proofs, once the project's site answers.
 func (j *Job) browsersFor(ctx context.Context, project *schema.Project, specs []*schema.Spec) *runner.Browsers {
-	err := j.serve(ctx, project, specs)
-	if err == nil {
-		return j.Options.Browsers()
+	if err := j.serveSuite(ctx, project, specs); err != nil {
+		return noBrowser(err)
 	}
-	if ctx.Err() == nil {
+	return j.Options.Browsers()
+}
+
+// serveSuite tells the user at once if the project's site does not answer.
+func (j *Job) serveSuite(ctx context.Context, project *schema.Project, specs []*schema.Spec) error {
+	err := j.serve(ctx, project, specs)
+	if err != nil && ctx.Err() == nil {
 		j.notice(j.server.WithOutput(err).Error())
 	}
-	return noBrowser(err)
+	return err
 }
 
 // noBrowser fails each proof with the cause. So a server that does not start

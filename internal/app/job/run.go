@@ -16,7 +16,7 @@ import (
 	"browserproof/schema"
 )
 
-// A Suite holds run's flags for many specs.
+// A Suite holds the flags for many specs.
 type Suite struct {
 	Choice        suite.Choice
 	Jobs, Retries int
@@ -35,6 +35,11 @@ func (s Suite) check() error {
 	return s.Choice.Validate()
 }
 
+// isLone reports whether args name one file, and no flag asks for a suite.
+func (s Suite) isLone(args []string) bool {
+	return len(args) == 1 && !s.Wanted && !suite.NamesMany(args[0])
+}
+
 var errSuiteOnTab = errors.New("--cdp judges one tab against one spec, and does not go with a suite or a matrix")
 
 // Run proves the specs that args stand for, or else the project's. One file gives one proof,
@@ -49,7 +54,7 @@ func (j *Job) Run(ctx context.Context, args []string, s Suite) error {
 		return workspace.Explain(j.Stderr, err)
 	}
 	var specs []*schema.Spec
-	lone := len(args) == 1 && !s.Wanted && !suite.NamesMany(args[0])
+	lone := s.isLone(args)
 	switch {
 	case lone:
 		specs, err = workspace.LoadFiles(args, load)

@@ -3,6 +3,7 @@ package suite
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -37,7 +38,7 @@ func join(folder *proof.Folder, parts []verifiedShard) (*schema.Summary, error) 
 	slices.SortStableFunc(parts, func(a, b verifiedShard) int { return shardOf(a.Summary).Index - shardOf(b.Summary).Index })
 	first := parts[0].Summary
 	merged := &schema.Summary{
-		ToolVersion: proving.Version, StartedAt: first.StartedAt, Plan: first.Plan,
+		ToolVersion: proving.Version, StartedAt: first.StartedAt, Plan: first.Plan, Scoring: first.Scoring,
 		Specs: []schema.Entry{}, Commit: first.Commit, CIRun: first.CIRun, Nonce: first.Nonce,
 	}
 	var problems []string
@@ -55,6 +56,8 @@ func join(folder *proof.Folder, parts []verifiedShard) (*schema.Summary, error) 
 			problems = append(problems, fmt.Sprintf("shard %d/%d: %s", shard.Index, total, s.Error))
 		case s.LastFailed:
 			problems = append(problems, fmt.Sprintf("shard %d/%d was run with --last-failed, so it has only some of its specs", shard.Index, total))
+		case s.Scoring != nil && len(part.Judgement.Differences) > 0:
+			problems = append(problems, fmt.Sprintf("shard %d/%d has attempts that are judged differently when it is verified", shard.Index, total))
 		case s.Passed && !part.Passed && s.Totals.Passed > 0:
 			problems = append(problems, fmt.Sprintf("shard %d/%d is no pass when it is verified", shard.Index, total))
 		}
@@ -88,6 +91,8 @@ func difference(a, b *schema.Summary) string {
 		return "set of specs"
 	case shardOf(a).Total != shardOf(b).Total:
 		return "number of shards"
+	case !reflect.DeepEqual(a.Scoring, b.Scoring):
+		return "agent's command, --attempts, --timeout or --strict"
 	case a.Commit != b.Commit:
 		return "commit"
 	case a.Nonce != b.Nonce:

@@ -45,6 +45,12 @@ type suiteRun struct {
 
 // Run proves the plan's specs in one browser, and signs a summary. An error means that there is no summary.
 func Run(ctx context.Context, plan *Plan, browsers *runner.Browsers, o Options) (*schema.Summary, error) {
+	r := &suiteRun{Options: o, browsers: browsers, total: plan.Runs()}
+	return summarise(ctx, plan, o.Options, func(summary *schema.Summary) { r.proveAll(ctx, plan, summary) })
+}
+
+// summarise begins a suite's folder, lets prove fill in an entry for each of the plan's items, and signs the summary.
+func summarise(ctx context.Context, plan *Plan, o runner.Options, prove func(*schema.Summary)) (*schema.Summary, error) {
 	folder, err := proof.BeginSuite(o.Out)
 	if err != nil {
 		return nil, err
@@ -54,9 +60,15 @@ func Run(ctx context.Context, plan *Plan, browsers *runner.Browsers, o Options) 
 		ToolVersion: o.Version, StartedAt: now(), Plan: plan.Plan, Shard: plan.Shard, LastFailed: plan.lastFailed,
 		Specs: make([]schema.Entry, len(plan.items)), Commit: o.Commit, CIRun: o.CIRun, Nonce: o.Nonce,
 	}
-	r := &suiteRun{Options: o, browsers: browsers, total: plan.Runs()}
+	if prove(summary); ctx.Err() != nil {
+		summary.Error = "interrupted"
+	}
+	return summary, seal(context.WithoutCancel(ctx), folder, summary, o.Signer)
+}
+
+func (r *suiteRun) proveAll(ctx context.Context, plan *Plan, summary *schema.Summary) {
 	var jobs errgroup.Group
-	jobs.SetLimit(o.Jobs)
+	jobs.SetLimit(r.Jobs)
 	for i, it := range plan.items {
 		if it.spec.Skip != "" {
 			summary.Specs[i] = NewEntry(it.spec)
@@ -65,7 +77,7 @@ func Run(ctx context.Context, plan *Plan, browsers *runner.Browsers, o Options) 
 		var first func() runner.Outcome
 		if ctx.Err() == nil {
 			// Opening the next spec's tab now overlaps with the time that the running jobs wait for their pages.
-			first = runner.Prepare(ctx, it.spec, browsers, r.optionsFor(it.folder(1)))
+			first = runner.Prepare(ctx, it.spec, r.browsers, r.optionsFor(it.folder(1)))
 		}
 		jobs.Go(func() error {
 			summary.Specs[i] = r.prove(ctx, it, first)
@@ -73,10 +85,6 @@ func Run(ctx context.Context, plan *Plan, browsers *runner.Browsers, o Options) 
 		})
 	}
 	_ = jobs.Wait()
-	if ctx.Err() != nil {
-		summary.Error = "interrupted"
-	}
-	return summary, seal(context.WithoutCancel(ctx), folder, summary, o.Signer)
 }
 
 func now() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }

@@ -89,6 +89,9 @@ func suiteLines(v *proof.Verification) []string {
 	for _, assumed := range v.Assumed {
 		lines = append(lines, "    not compared: "+assumed)
 	}
+	if s.Score != nil {
+		lines = append(lines, scoreLines(v)...)
+	}
 	if s.Shard != nil {
 		lines = append(lines, fmt.Sprintf("  ! this is only shard %d of %d; merge joins them", s.Shard.Index, s.Shard.Total))
 	}
@@ -101,9 +104,23 @@ func suiteLines(v *proof.Verification) []string {
 	for _, entry := range s.Specs {
 		if entry.Verdict == schema.VerdictSkipped {
 			lines = append(lines, fmt.Sprintf("  – %s: skipped: %s", entry.Label(), entry.Skip))
+		} else if entry.Verdict != schema.VerdictPassed && entry.Score != nil {
+			lines = append(lines, fmt.Sprintf("  ✗ %s: %s", entry.Label(), phrase.TaskScore(entry.Score)))
 		} else if entry.Verdict != schema.VerdictPassed {
 			lines = append(lines, fmt.Sprintf("  ✗ %s: %s", entry.Label(), entry.Verdict))
 		}
+	}
+	return lines
+}
+
+func scoreLines(v *proof.Verification) []string {
+	opening := "  ✓ the score follows from the proofs: "
+	if len(v.Judgement.Differences) > 0 {
+		opening = "  ✗ the score rests on those reports: "
+	}
+	lines := []string{"    agent: " + phrase.ScoredAgent(v.Summary.Scoring), opening + phrase.PassRate(v.Summary.Score)}
+	for _, line := range phrase.ScoreDetails(v.Summary) {
+		lines = append(lines, "    "+line)
 	}
 	return lines
 }

@@ -16,6 +16,10 @@ var verdictWords = map[schema.Verdict]string{schema.VerdictPassed: "PASS", schem
 // PrintMember writes one proof of a suite: its verdict and spec, and then why it did not pass, or its warnings.
 func PrintMember(w io.Writer, r *schema.Report, dir string) {
 	fmt.Fprintf(w, "%s %s (%s)\n", verdictWords[r.Verdict], plain.Line(phrase.WithVariant(r.SpecFile, r.Variant)), phrase.Duration(int(r.FinishedAt.Sub(r.StartedAt).Milliseconds())))
+	printFindings(w, r, dir)
+}
+
+func printFindings(w io.Writer, r *schema.Report, dir string) {
 	if r.Passed {
 		for _, warning := range r.Warnings {
 			fmt.Fprintf(w, "  ! warning %s: %s\n", warning.Code, plain.Line(warning.Message))
@@ -49,16 +53,21 @@ func PrintSummary(w io.Writer, s *schema.Summary, dir string) {
 	}
 	for _, entry := range s.Specs {
 		switch name := plain.Line(entry.Label()); {
+		case entry.Score != nil:
+			printTask(w, entry)
 		case entry.Flaky:
 			fmt.Fprintln(w, "  ! flaky:", name)
 		case entry.Verdict == schema.VerdictSkipped:
 			fmt.Fprintf(w, "  – skipped: %s: %s\n", name, plain.Line(strings.TrimSpace(entry.Skip)))
-		case entry.Verdict != schema.VerdictPassed && len(entry.Attempts) > 0 && entry.Last().FailedSignIn == "":
+		case entry.Verdict != schema.VerdictPassed && len(entry.Attempts) > 0 && entry.Deciding().FailedSignIn == "":
 			fmt.Fprintln(w, "  ✗", name)
 		}
 	}
 	for fault := range strings.Lines(s.Error) {
 		fmt.Fprintln(w, "  ✗", plain.Line(strings.TrimSpace(fault)))
+	}
+	if s.Score != nil {
+		printScore(w, s)
 	}
 	fmt.Fprintln(w, "proof:", plain.Line(filepath.Join(dir, "index.html")))
 }

@@ -43,7 +43,7 @@ type FailedSignIn struct {
 // FailedSignIns groups the specs that could not sign in, by their session and the cause.
 func FailedSignIns(s *schema.Summary) (list []FailedSignIn) {
 	for _, entry := range s.Specs {
-		last := entry.Last()
+		last := entry.Deciding()
 		if last.FailedSignIn == "" {
 			continue
 		}

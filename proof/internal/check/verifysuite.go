@@ -2,6 +2,7 @@ package check
 
 import (
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -42,9 +43,13 @@ func (v *Verification) verifySuite(folder fs.FS, signed sign.Statement, options 
 			if err != nil {
 				return err
 			}
-			if member != nil && i == len(entry.Attempts)-1 {
+			if member != nil && summary.Scoring != nil {
+				v.checkScored(attempt, member.Report, summary.Scoring)
+			}
+			// A retry replaces the attempts before it, but in a score each one counts.
+			if member != nil && (summary.Scoring != nil || i == len(entry.Attempts)-1) {
 				passed = passed && member.Passed
-				judgement.add(entry.Label(), member.Judgement)
+				judgement.add(attemptLabel(entry, i), member.Judgement)
 				custody.add(member.Custody)
 				reports = append(reports, member.Report)
 			}
@@ -65,6 +70,21 @@ func (v *Verification) verifySuite(folder fs.FS, signed sign.Statement, options 
 		v.Passed = passed && summary.Totals.Passed > 0 && (!options.Strict || whole && len(v.Unsigned) == 0)
 	}
 	return err
+}
+
+func attemptLabel(entry schema.Entry, index int) string {
+	if entry.Score == nil {
+		return entry.Label()
+	}
+	return fmt.Sprintf("%s, attempt %d", entry.Label(), index+1)
+}
+
+// checkScored holds what a score is worked out from against the attempt's own report.
+func (v *Verification) checkScored(attempt schema.Attempt, report *schema.Report, scoring *schema.Scoring) {
+	again := attempt.Scored(report)
+	if again.Outcome != attempt.Outcome || again.AgentMs != attempt.AgentMs || report.Strict != scoring.Strict || report.Browser.Reached != "lent" {
+		v.fail("inconsistent", attempt.Dir, "the score does not count "+attempt.Dir+" as what it is")
+	}
 }
 
 func (j *Judgement) add(file string, other *Judgement) {
