@@ -130,11 +130,15 @@ func (l *loader) checkLateVariables(root *read.Node) {
 	known := map[string]bool{}
 	lists := []string{"setup", "steps", "assertions", "teardown"}
 	for _, n := range root.Children {
-		if !slices.Contains(lists, n.Key) {
+		if !slices.Contains(lists, n.Key) && n.Key != "task" {
 			l.checkLate(n, known, func(v variables.Late) bool { return n.Key == "url" && v.Kind == variables.Run })
 		}
 	}
 	for _, list := range lists {
+		// The task is handed over once the setup is done.
+		if task := root.Get("task"); task != nil && list == "steps" {
+			l.checkLate(task, known, func(v variables.Late) bool { return v.Kind != variables.Code })
+		}
 		for _, item := range root.Get(list).Items() {
 			for _, n := range item.Children {
 				isClaim, isKey := list == "assertions" || n.Key == "assertions", n.Key == "key" && item.Get("action") != nil

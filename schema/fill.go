@@ -49,6 +49,7 @@ func (s *Spec) Filled(r *Report) *Spec {
 	filled := *s
 	filled.URL, _ = variables.Fill(s.URL, variables.Address, values)
 	filled.Setup = fillSteps(s.Setup, r.Steps)
+	filled.Task, _ = variables.Fill(s.Task, variables.Plain, values)
 	filled.Steps = fillSteps(s.Steps, r.Steps[min(len(s.Setup), len(r.Steps)):])
 	filled.Assertions = fillIn(s.Assertions, values)
 	filled.Teardown = fillSteps(s.Teardown, r.Teardown)

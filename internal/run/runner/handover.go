@@ -26,7 +26,7 @@ type Handover struct {
 // handOver lets the agent work in the browser at address, and records how it ended.
 func (a *Agent) handOver(ctx context.Context, r *run, address string) (err error) {
 	r.report.Browser.Agent, err = a.Run(ctx, Handover{
-		Address: address, Task: r.spec.Filled(r.report).Task, IsSecret: r.secrets.Holds,
+		Address: address, Task: r.spec.Task, IsSecret: r.secrets.Holds,
 		KeepOutput: func(text string) { r.agentOutput = text }, Note: r.note,
 	})
 	return err
