@@ -100,6 +100,9 @@ func (h Hook) block(advice, details string) Answer {
 		return Answer{SystemMessage: fmt.Sprintf("browserproof: %s is NOT proved. The agent may stop, since blocks cannot be counted: %s\n%s", spec, plain.Line(err.Error()), details)}
 	case blocks > h.MaxBlocks:
 		return Answer{SystemMessage: fmt.Sprintf("browserproof: %s is NOT proved. The agent may stop, after %s.\n%s", spec, phrase.Count(h.MaxBlocks, "block"), details)}
+	// A headless client shows nothing but the agent's last message.
+	case blocks == h.MaxBlocks || err != nil:
+		advice += "\nThis is the last block. If the spec still does not hold when you stop, say in your last message that it is NOT proved, and why."
 	}
 	return Answer{
 		Decision:      "block",
