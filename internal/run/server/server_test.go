@@ -142,6 +142,6 @@ func TestAFloodKeepsItsEnd(t *testing.T) {
 	}
 	got := Tail(o.Text())
 	if len(o.Text()) > 2*keptBytes || len(got) > limits.ServerOutputBytes || !strings.HasPrefix(got, "…\nline ") || !strings.HasSuffix(got, "line 99999") {
-		t.Errorf("kept %d bytes, and shows %q", len(o.data), got)
+		t.Errorf("kept %d bytes, and shows %q", len(o.Text()), got)
 	}
 }
