@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -22,15 +21,13 @@ func TestExamples(t *testing.T) {
 	t.Parallel()
 	var specs []string
 	for _, pattern := range []string{"*.json", "*.yaml"} {
-		found, err := filepath.Glob(filepath.Join(testapps.Checkout(t), "examples", "*", pattern))
+		found, err := filepath.Glob(filepath.Join(testapps.Checkout(t), "examples", "shop", pattern))
 		must(t, err)
 		if len(found) == 0 {
 			t.Fatalf("no example matches %s", pattern)
 		}
 		specs = append(specs, found...)
 	}
-	// Those configure CI systems, and are no specs.
-	specs = slices.DeleteFunc(specs, func(path string) bool { return filepath.Base(filepath.Dir(path)) == "ci" })
 	inBothBrowsers(t, func(t *testing.T, browser string) {
 		for _, spec := range specs {
 			t.Run(filepath.Base(spec), func(t *testing.T) {

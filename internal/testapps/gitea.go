@@ -49,6 +49,11 @@ ENABLED = false
 TYPE = immediate
 [log]
 LEVEL = Warn
+logger.access.MODE = requests
+[log.requests]
+MODE = file
+LEVEL = Info
+FILE_NAME = access.log
 `
 
 // nobody is the user that Gitea runs as when the test is root, which Gitea refuses.
@@ -102,6 +107,14 @@ func (g *Gitea) API(t testing.TB, method, path string, in, out any) int {
 		must(t, json.NewDecoder(response.Body).Decode(out))
 	}
 	return response.StatusCode
+}
+
+// AccessLog returns a line for each request that Gitea has answered.
+func (g *Gitea) AccessLog(t testing.TB) string {
+	t.Helper()
+	log, err := os.ReadFile(filepath.Join(g.dir, "log", "access.log"))
+	must(t, err)
+	return string(log)
 }
 
 // giteaHome makes Gitea's folder. It holds a copy of the program and is not
