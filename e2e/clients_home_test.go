@@ -69,8 +69,7 @@ func newClientHome(t *testing.T, client string, model *mockModel) *clientHome {
 model_providers.mock = {name = "mock", base_url = "%s/v1", env_key = "MOCK_KEY"}
 analytics.enabled = false
 features.plugins = false
-projects.%q.trust_level = "trusted"
-`, model.url, h.project))
+`, model.url))
 	return h
 }
 
@@ -113,17 +112,19 @@ func (h *clientHome) headless() []string {
 }
 
 // runUnderHook runs the client as a script would, to have the verdict as the exit code.
-func (h *clientHome) runUnderHook(t *testing.T, flags ...string) result {
+func (h *clientHome) runUnderHook(t *testing.T) result {
 	t.Helper()
-	return h.run(t, append(append([]string{"browserproof", "hook", "done.json", "--"}, h.headless()...), flags...)...)
+	return h.run(t, append([]string{"browserproof", "hook", "done.json", "--"}, h.headless()...)...)
 }
 
-// approveHooks saves what Codex saves when the user trusts the hooks that it lists. Claude Code with no user needs nothing.
+// approveHooks saves what Codex saves when the user trusts the folder, and then the hooks
+// that it lists. Claude Code with no user needs nothing.
 func (h *clientHome) approveHooks(t *testing.T) {
 	t.Helper()
 	if h.client != "codex" {
 		return
 	}
+	h.configureCodex(t, fmt.Sprintf("[projects.%q]\ntrust_level = \"trusted\"\n", h.project))
 	cmd := h.command(t, "codex", "app-server")
 	input, err := cmd.StdinPipe()
 	must(t, err)

@@ -91,8 +91,11 @@ func TestClientCodexSkipsAHookThatIsNotApproved(t *testing.T) {
 	wantContains(t, changedSpec(t, h).stdout, "until you approve it")
 	wantContains(t, h.runUnderHook(t).wantExit(t, 1).stderr, "the stop hook never ran")
 	model.take(t, 1)
-	h.run(t, append(h.headless(), "--dangerously-bypass-hook-trust")...).wantExit(t, 0)
+	h.run(t, append(h.headless(), "--trust", "--dangerously-bypass-hook-trust")...).wantExit(t, 0)
 	wantContains(t, model.take(t, 4)[1], "The spec was changed")
+	// Codex has saved the trust in the folder, which is not enough.
+	h.run(t, h.headless()...).wantExit(t, 0)
+	model.take(t, 1)
 }
 
 func TestClientClaudeObeysEightBlocks(t *testing.T) {
