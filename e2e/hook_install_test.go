@@ -54,7 +54,7 @@ func TestAnInstalledHookWorksFromAnyFolder(t *testing.T) {
 	settings, err := os.ReadFile(filepath.Join(dir, ".codex", "hooks.json"))
 	must(t, err)
 
-	callInstalledHook(t, settings, env).wantStop(t, "browserproof proved", filepath.Join("hook-done.json", "report.html"))
+	callInstalledHook(t, settings, env).wantStop(t, "browserproof proved", filepath.Join(dir, "browserproof-artifacts", "hook-done.json", "report.html"))
 	browserproof(t, "verify", filepath.Join(dir, "proof.zip")).wantExit(t, 0)
 
 	must(t, os.WriteFile(project, []byte("baseUrl: http://127.0.0.1:1"), 0o644))

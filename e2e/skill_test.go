@@ -61,7 +61,6 @@ func TestTheSkillsExamplesWork(t *testing.T) {
 	_, err := os.Stat(filepath.Join(dir, "browserproof-artifacts", "final.png"))
 	must(t, err)
 
-	must(t, os.WriteFile(filepath.Join(dir, "done.yaml"), []byte(specs[0]+"timeoutMs: 4000\n"), 0o644))
 	forgetful := call{dir: dir, args: []string{"run", "done.yaml", "--base-url", profileSite(t, false)}}.run(t).wantExit(t, 1)
 	wantContains(t, forgetful.stdout, "✓ text")
 	wantContains(t, forgetful.stdout, "✗ value")

@@ -82,9 +82,10 @@ func (f *hookFlags) hookToInstall(cmd *cobra.Command, spec string) (clients.Hook
 	}
 	hook.Flags = typedFlags(cmd, "install", "settings", "spec-sha256")
 	// A client runs its hooks at the same time, so each spec needs a folder of its own.
+	// Its path is shown to the agent, who may be in any folder.
 	if !cmd.Flags().Changed("out") {
 		name := strings.ReplaceAll(strings.TrimPrefix(hook.Spec, dir+string(filepath.Separator)), string(filepath.Separator), "-")
-		hook.Flags = append(hook.Flags, "--out="+filepath.Join(proving.DefaultOut, "hook-"+strings.ReplaceAll(name, ":", "")))
+		hook.Flags = append(hook.Flags, "--out="+filepath.Join(dir, proving.DefaultOut, "hook-"+strings.ReplaceAll(name, ":", "")))
 	}
 	hook.Flags = append(hook.Flags, "--spec-sha256="+pinned.Pin)
 	return hook, nil
