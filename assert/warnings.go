@@ -28,6 +28,9 @@ func warnings(assertions []schema.Assertion, results []schema.Result, moments []
 
 // warningFor returns the warning for one assertion that passed, or "" for none.
 func (v rules) warningFor(a schema.Assertion, o schema.Observation) (code, message string) {
+	if code, message = v.warnCustody(a, o); code != "" {
+		return code, message
+	}
 	if code, message = warnFlaw(a, o); code != "" {
 		return code, message
 	}
@@ -130,6 +133,7 @@ func (v rules) runWarnings(spec *schema.Spec, r *schema.Report) (list []schema.W
 	if len(r.Moments) > 0 {
 		list = v.writeWarnings(spec, r.Moments[0].Writes)
 	}
+	list = append(list, v.custodyWarnings(spec, r)...)
 	if notOurs := r.Browser.Reached == "attached" || r.Browser.Reached == "lent" || r.Browser.Reached == "driven" && r.ClaimFrom == "file"; notOurs && spec.URL != "" {
 		if want, got := v.addressForms(r.URL, "origin"), v.addressForms(r.FinalURL, "origin"); want != nil && got != nil && !sameOrigin(want[0], got[0]) {
 			list = append(list, schema.Warning{Code: "other-origin", Message: fmt.Sprintf("the tab is at %s, and the spec's url at %s", got[0], want[0])})

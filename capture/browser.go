@@ -86,7 +86,7 @@ func Launch(ctx context.Context, o LaunchOptions) (*Browser, error) {
 		if o.Lend == nil {
 			return cdp.Launch(ctx, options)
 		}
-		options.Port, options.Window = true, fmt.Sprintf("%d,%d", o.Lend.Width, o.Lend.Height)
+		options.Window = fmt.Sprintf("%d,%d", o.Lend.Width, o.Lend.Height)
 		launched, err := cdp.LaunchToLend(ctx, options, o.Access)
 		if err == nil {
 			b.address = launched.Address()

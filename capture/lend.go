@@ -1,12 +1,15 @@
 package capture
 
 import (
+	"context"
 	_ "embed" // for the script that watches an agent
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
 	"browserproof/capture/internal/engine"
+	"browserproof/schema"
 )
 
 //go:embed actions.js
@@ -25,11 +28,25 @@ func (s *Session) noteAction(message engine.WatcherMessage) {
 }
 
 // Lend hands the session to an agent: its dialogs are left to it, and its writes count as those of a step.
-func (s *Session) Lend() {
+// home is the address of the site, against which an "at" is resolved if the agent goes to another.
+func (s *Session) Lend(ctx context.Context, home string) error {
+	lender, ok := s.context.(engine.Lender)
+	if !ok {
+		return errors.ErrUnsupported
+	}
+	start, err := s.PageState(ctx)
+	if err != nil {
+		return err
+	}
+	t := s.Tab()
 	s.log.StepBegins()
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	s.dialogs = dialogs{leftToOthers: true}
+	s.loan = &loan{lender: lender, homes: []string{t.engine.URL(), home}, start: start, powers: map[schema.Power]bool{}, planted: map[place]engine.Planted{}, traces: map[*Tab]Traces{}}
+	s.mu.Unlock()
+	ctx, cancel := t.page.Bound(ctx, startTimeout)
+	defer cancel()
+	return t.diagnose(lender.Lend(ctx, witnessScript))
 }
 
 // Follow makes the current tab the one that an agent last used, of those whose
@@ -44,14 +61,4 @@ func (s *Session) Follow(part string) int {
 		s.current = slices.MaxFunc(tabs, func(a, b *Tab) int { return s.log.LastUse(a.engine) - s.log.LastUse(b.engine) })
 	}
 	return len(all)
-}
-
-// Reclaim takes the session back from an agent, and dismisses any dialog that it left open.
-func (s *Session) Reclaim() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for _, dialog := range s.dialogs.unanswered {
-		dialog.Answer(false, "")
-	}
-	s.dialogs = dialogs{}
 }

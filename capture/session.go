@@ -57,6 +57,8 @@ type Session struct {
 	// besides are the tabs that [Session.OpenBeside] opened, closed ones too.
 	besides map[engine.Tab]bool
 	dialogs dialogs
+	// loan is set once the session has been lent.
+	loan *loan
 	// typedSecret is true if the latest step typed into a password field.
 	typedSecret bool
 }
@@ -125,6 +127,8 @@ func (s *Session) onEvent(event engine.Event) {
 		s.answer(e)
 	case engine.WatcherMessage:
 		s.noteAction(e)
+	case engine.PowerUsed, engine.Planted, engine.WitnessMessage:
+		s.noteAgent(e)
 	case engine.RequestBegan:
 		s.options.Secrets.AddAddress(e.URL)
 		for name, value := range e.Headers {
@@ -205,6 +209,19 @@ func (s *Session) switchTo(t *Tab) {
 // OpenBeside opens address in a new tab that steps do not see. It starts with a copy of the
 // current tab's session storage, which a reload would keep. The caller must close it.
 func (s *Session) OpenBeside(ctx context.Context, address string, timeout time.Duration) (*Tab, error) {
+	t, err := s.openHidden(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.openWith(ctx, address, timeout, s.Tab().sessionStorage(ctx)); err != nil {
+		t.Close()
+		return nil, err
+	}
+	return t, nil
+}
+
+// openHidden opens a blank tab that steps do not see.
+func (s *Session) openHidden(ctx context.Context) (*Tab, error) {
 	opening, cancel := context.WithTimeoutCause(ctx, startTimeout, engine.ErrUnresponsive)
 	defer cancel()
 	opened, err := s.context.OpenTab(opening)
@@ -218,10 +235,6 @@ func (s *Session) OpenBeside(ctx context.Context, address string, timeout time.D
 	s.mu.Lock()
 	s.besides[opened] = true
 	s.mu.Unlock()
-	if err := t.openWith(ctx, address, timeout, s.Tab().sessionStorage(ctx)); err != nil {
-		t.Close()
-		return nil, err
-	}
 	return t, nil
 }
 

@@ -54,7 +54,7 @@ func (t *Tab) Resolve(reference string) string {
 	if reference == "." {
 		return t.URL()
 	}
-	base, errBase := url.Parse(t.URL())
+	base, errBase := url.Parse(t.session.baseFor(t.URL()))
 	ref, errRef := url.Parse(reference)
 	if errBase != nil || errRef != nil {
 		return reference

@@ -46,6 +46,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"claim":       phrase.Claim,
 		"shared":      phrase.Shared,
 		"command":     phrase.Command,
+		"powers":      phrase.Powers,
 		"ending":      phrase.Ending,
 		"setting":     phrase.Setting,
 		"certificate": phrase.Certificate,

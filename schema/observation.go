@@ -33,6 +33,9 @@ type Observation struct {
 	Downloads []Download   `json:"downloads,omitempty"`
 	Visual    *Visual      `json:"visual,omitempty"`
 	Scan      *Scan        `json:"scan,omitempty"`
+
+	// Recheck is set where an agent had left traces in the page.
+	Recheck *Recheck `json:"recheck,omitempty"`
 }
 
 // A Match is an element, or one occurrence of a text.
@@ -98,6 +101,8 @@ type Request struct {
 	Operation string `json:"operation,omitempty"`
 	// Refusal is the error in the body of an answer whose status says that all went well.
 	Refusal string `json:"refusal,omitempty"`
+	// Faked is true if an agent answered or changed it, or blocked it as a write.
+	Faked bool `json:"faked,omitempty"`
 }
 
 // A Download is a file that the page handed to the browser.

@@ -130,6 +130,8 @@ type Agent struct {
 	ExitCode   *int   `json:"exitCode,omitempty"`
 	Stopped    string `json:"stopped,omitempty"`
 	DurationMs int    `json:"durationMs"`
+	// Powers are those that it used through its connections to the browser.
+	Powers []Power `json:"powers,omitempty"`
 	// TimedOut is true if it was stopped at its time limit.
 	TimedOut bool `json:"timedOut,omitempty"`
 	// OutputPath names the file of the proof that holds what it printed, if that was kept. OutputSHA256 is the file's digest.

@@ -17,7 +17,7 @@ var update = flag.Bool("update", false, "write report.schema.json from the Go ty
 
 func TestReportSchemaIsCurrent(t *testing.T) {
 	g := generator{docs: map[string]string{}, enums: map[string][]string{}, definitions: map[string]any{}}
-	for _, name := range []string{"report.go", "observation.go", "spec.go", "emulation.go"} {
+	for _, name := range []string{"report.go", "observation.go", "spec.go", "emulation.go", "custody.go"} {
 		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ParseComments)
 		must(t, err)
 		ast.Inspect(file, g.readDeclaration)

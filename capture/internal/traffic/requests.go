@@ -44,6 +44,7 @@ type Log struct {
 	diagnostics diagnostics
 	downloads   downloads
 	timeline    timeline
+	fakes       fakes
 }
 
 // A request is a request and what became of it.
@@ -73,7 +74,7 @@ type request struct {
 // contains one of ignored is recorded, but is not waited for and is no write.
 func NewLog(ignored ...string) *Log {
 	return &Log{
-		started: time.Now(), ignored: ignored, open: map[string]*request{}, answers: map[string]int{},
+		started: time.Now(), ignored: ignored, open: map[string]*request{}, answers: map[string]int{}, fakes: newFakes(),
 		untouched: map[engine.Tab]bool{}, messaged: map[engine.Tab]time.Time{}, timeline: timeline{lastUse: map[engine.Tab]int{}},
 	}
 }
@@ -94,6 +95,11 @@ func (l *Log) Record(event engine.Event) {
 	switch e := event.(type) {
 	case engine.RequestBegan:
 		l.begin(e)
+		if faked, ok := l.fakes.early[e.ID]; ok {
+			l.fake(faked)
+		}
+	case engine.RequestFaked:
+		l.fake(e)
 	case engine.RequestAnswered:
 		l.answer(e)
 	case engine.RequestEnded:
@@ -221,6 +227,7 @@ func (l *Log) endRequestsOfEarlierDocument(tab engine.Tab) {
 		if document.tab != tab || !document.navigates || document.answered.IsZero() {
 			continue
 		}
+		l.fakes.documents[tab] = document
 		for id, r := range l.open {
 			if r.tab == tab && r != document && r.began.Before(document.answered) {
 				l.end(id, engine.Aborted)
@@ -247,7 +254,7 @@ func (l *Log) Writes() (list []schema.Request) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, r := range l.requests {
-		if r.isWrite() && r.Failure != engine.Aborted && !r.isEcho() {
+		if r.isWrite() && (r.Failure != engine.Aborted || r.Faked) && !r.isEcho() {
 			list = append(list, r.Request)
 		}
 	}

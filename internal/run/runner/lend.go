@@ -29,7 +29,9 @@ func (a *Agent) doTask(ctx context.Context, r *run) (err error) {
 	noteAlreadyHolding(r)
 	r.shootFrame(ctx)
 	r.Progress("")
-	r.session.Lend()
+	if err := r.session.Lend(ctx, r.spec.URL); err != nil {
+		return err
+	}
 	r.acted = true
 	filming, stop := context.WithCancel(ctx)
 	var camera sync.WaitGroup
@@ -37,8 +39,8 @@ func (a *Agent) doTask(ctx context.Context, r *run) (err error) {
 	err = a.handOver(ctx, r, r.browser.Address())
 	stop()
 	camera.Wait()
-	r.session.Reclaim()
-	if open := r.session.Follow(a.Tab); open > 1 {
+	open, errTaking := a.takeBackBrowser(ctx, r)
+	if open > 1 {
 		r.note(fmt.Sprintf("The agent left %d tabs open. The one at %s was judged.", open, r.session.Tab().URL()))
 	}
 	switch {
@@ -48,6 +50,8 @@ func (a *Agent) doTask(ctx context.Context, r *run) (err error) {
 		return fmt.Errorf("while the agent held it, %w", r.browser.Err())
 	case !strings.Contains(r.session.Tab().URL(), a.Tab):
 		return fmt.Errorf("no open tab has %q in its address", a.Tab)
+	case errTaking != nil:
+		return fmt.Errorf("could not take the browser back from the agent: %w", errTaking)
 	}
 	return nil
 }

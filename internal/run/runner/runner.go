@@ -141,7 +141,7 @@ func (r *run) prove(ctx context.Context, browsers *Browsers) Outcome {
 	defer func() { _ = folder.Close() }()
 
 	err = r.open(ctx, browsers)
-	for _, stage := range []func(context.Context, *run) error{r.Mode.prepare, r.Mode.act, judgeSpec} {
+	for _, stage := range []func(context.Context, *run) error{r.Mode.prepare, r.Mode.act, judgeSpec, recheck} {
 		if err == nil && stage != nil {
 			err = stage(ctx, r)
 		}

@@ -135,6 +135,9 @@ func (p *printer) provenance() {
 	if agent := r.Browser.Agent; agent != nil {
 		p.entry(indent, mark{"agent:", dim}, phrase.Shorten(phrase.Command(agent), commandLength), "")
 		p.detail(indent, phrase.Ending(agent))
+		if powers := phrase.Powers(agent); powers != "" {
+			p.entry(indent, mark{"powers:", dim}, powers, "")
+		}
 	}
 	if claim := phrase.Claim(r); claim != "" {
 		p.entry(indent, mark{"claim:", dim}, claim, "")

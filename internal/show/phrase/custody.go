@@ -68,3 +68,12 @@ func Ending(a *schema.Agent) string {
 	}
 	return fmt.Sprintf("no exit code after %s: %s; how it ended decides nothing", Duration(a.DurationMs), a.Stopped)
 }
+
+// Powers says what an agent did with the browser. It is "" if the report does not tell.
+func Powers(a *schema.Agent) string {
+	var deeds []string
+	for _, power := range a.Powers {
+		deeds = append(deeds, power.Deed())
+	}
+	return strings.Join(deeds, ", ")
+}

@@ -18,14 +18,14 @@ import (
 // proxy can only be set at the start, so the project's access has to be known by then.
 func LaunchToLend(ctx context.Context, o chromium.Options, settings access.Settings) (*Browser, error) {
 	if settings.IsZero() {
-		return Launch(ctx, o)
+		return launchWithDoor(ctx, o)
 	}
 	gateway, err := access.StartGateway(settings)
 	if err != nil {
 		return nil, err
 	}
 	o.Proxy = gateway.Address()
-	b, err := Launch(ctx, o)
+	b, err := launchWithDoor(ctx, o)
 	if err != nil {
 		gateway.Close()
 		return nil, err

@@ -11,6 +11,7 @@ import (
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/chromium"
 	"browserproof/capture/internal/engine/cdp/devtools"
+	"browserproof/capture/internal/engine/cdp/door"
 	"browserproof/internal/leaf/access"
 )
 
@@ -29,6 +30,8 @@ type Browser struct {
 	live *targetInfo
 	// gateway carries the traffic of a lent browser whose project has access settings.
 	gateway *access.Gateway
+	// door is the way in for the agent to whom the browser is lent.
+	door *door.Door
 
 	mu sync.Mutex
 	// contexts are ours, by id. The one under "" takes every target that no other does.
@@ -46,7 +49,7 @@ type attachment struct {
 	WaitingForDebugger bool
 }
 
-// Launch starts a Chromium. With a debugging port, its one context is the default one, which an agent's tools use.
+// Launch starts a Chromium.
 func Launch(ctx context.Context, o chromium.Options) (*Browser, error) {
 	process, err := chromium.Start(ctx, o)
 	if err != nil {
@@ -145,12 +148,12 @@ func inBackground(work func(context.Context)) {
 
 func (b *Browser) isHeadless() bool { return strings.Contains(b.userAgent, "Headless") }
 
-// Address is the http address of the debugging port, or "" if the browser has none of our making.
+// Address is the http address at which an agent reaches the browser, or "" if it is not to be lent.
 func (b *Browser) Address() string {
-	if b.process == nil {
+	if b.door == nil {
 		return ""
 	}
-	return b.process.Address
+	return b.door.Address()
 }
 
 // Version is as the browser gives it, such as "Chrome/156.0.8078.73".

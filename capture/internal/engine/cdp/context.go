@@ -3,9 +3,8 @@ package cdp
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"browserproof/capture/internal/engine"
@@ -29,6 +28,8 @@ type browserContext struct {
 	// gateway is set if the project has access settings. addresses then has those of unfinished and failed requests, by id.
 	gateway   *access.Gateway
 	addresses sync.Map
+	// loan is set once the context has been lent.
+	loan atomic.Pointer[loan]
 
 	mu   sync.Mutex
 	tabs map[string]*tab
@@ -188,10 +189,7 @@ func (c *browserContext) Close(ctx context.Context) error {
 func (c *browserContext) closeOwnTabs() {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	c.mu.Lock()
-	tabs := slices.Collect(maps.Values(c.tabs))
-	c.mu.Unlock()
-	for _, t := range tabs {
+	for _, t := range c.openTabs() {
 		_ = t.Close(ctx)
 	}
 }

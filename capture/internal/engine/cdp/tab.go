@@ -16,6 +16,8 @@ type tab struct {
 	id      string
 	// live is true for someone else's tab, which we must leave exactly as it is.
 	live bool
+	// witnesses has each [world] of a lent tab in which a witness has started.
+	witnesses sync.Map
 
 	mu sync.Mutex
 	// changed is closed, and replaced, whenever one of the fields below changes.

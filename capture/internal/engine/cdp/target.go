@@ -66,7 +66,7 @@ func (t *target) setUp() []devtools.Call {
 				"source": fmt.Sprintf("(%s)((text) => %s(text))", watcher, watcherBinding), "worldName": worldName, "runImmediately": true,
 			}})
 	}
-	return append(calls, t.emulation()...)
+	return append(append(calls, t.context.witnessCalls()...), t.emulation()...)
 }
 
 func (t *target) onEvent(m devtools.Message) {
@@ -84,7 +84,7 @@ func (t *target) onEvent(m devtools.Message) {
 	case "Runtime.consoleAPICalled", "Runtime.exceptionThrown", "Log.entryAdded":
 		t.onLog(m)
 	case "Runtime.bindingCalled":
-		t.context.emit(engine.WatcherMessage{Tab: t.tab, Text: devtools.ParamsOf[struct{ Payload string }](m).Payload})
+		t.onBinding(m)
 	default:
 		if t.tab != nil {
 			t.onPage(m)
@@ -102,6 +102,7 @@ func (t *target) adoptChild(a attachment) {
 	tab, frameID := t.tab, a.TargetInfo.TargetID
 	tab.update(func() { tab.frameSessions[frameID] = child.session })
 	t.context.listenTo(child, func() {
+		tab.forgetWitnesses(child.session)
 		tab.update(func() {
 			if tab.frameSessions[frameID] == child.session {
 				delete(tab.frameSessions, frameID)
@@ -118,6 +119,8 @@ func (t *target) onPage(m devtools.Message) {
 			Frame struct{ ID, URL, URLFragment string }
 		}](m).Frame
 		tab.navigated(frame.ID, frame.URL+frame.URLFragment, true)
+	case "Runtime.executionContextsCleared":
+		tab.forgetWitnesses(t.session)
 	case "Page.navigatedWithinDocument":
 		e := devtools.ParamsOf[struct{ FrameID, URL string }](m)
 		tab.navigated(e.FrameID, e.URL, false)

@@ -22,8 +22,6 @@ type Options struct {
 	Path      string
 	Headed    bool
 	NoSandbox bool
-	// Port also opens a debugging port on loopback, for someone else to use.
-	Port bool
 	// Window is the size of new windows, as "width,height", if it matters.
 	Window string
 	// Proxy is the address of the proxy for all of the default context's traffic, if it has one.
@@ -35,8 +33,6 @@ type Options struct {
 // A Process is a running browser.
 type Process struct {
 	Conn *devtools.Conn
-	// Address is the http address of the debugging port, if one was asked for.
-	Address string
 
 	cmd    *exec.Cmd
 	exited chan struct{}
@@ -88,8 +84,8 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 	if o.NoSandbox || os.Geteuid() == 0 {
 		p.cmd.Args = append(p.cmd.Args, "--no-sandbox")
 	}
-	if o.Port {
-		p.cmd.Args = append(p.cmd.Args, "--remote-debugging-port=0", "--window-size="+o.Window)
+	if o.Window != "" {
+		p.cmd.Args = append(p.cmd.Args, "--window-size="+o.Window)
 	}
 	p.cmd.Env = append(p.cmd.Environ(), "TMPDIR="+o.Dir)
 	p.cmd.Stderr = &p.log
@@ -98,12 +94,6 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 	if err == nil {
 		p.Conn = devtools.New(transport)
 		err = p.Conn.Session("").Call(ctx, "Browser.getVersion", nil, nil)
-	}
-	if err == nil && o.Port {
-		var address string
-		address, err = p.awaitPort(ctx, profile)
-		address, _, _ = strings.Cut(strings.TrimPrefix(address, "ws://"), "/")
-		p.Address = "http://" + address
 	}
 	if err != nil {
 		p.Kill()

@@ -3,6 +3,7 @@ package chromium
 import (
 	"context"
 	"os"
+	"time"
 
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/devtools"
@@ -22,3 +23,18 @@ func (p *Process) start(ctx context.Context, profile string) (engine.Transport, 
 }
 
 func kill(process *os.Process) { _ = process.Kill() }
+
+func (p *Process) awaitPort(ctx context.Context, profile string) (string, error) {
+	for {
+		if address, err := ProfileAddress(profile); err == nil {
+			return address, nil
+		}
+		select {
+		case <-time.After(10 * time.Millisecond):
+		case <-p.exited:
+			return "", engine.ErrClosed
+		case <-ctx.Done():
+			return "", context.Cause(ctx)
+		}
+	}
+}
