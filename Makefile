@@ -9,6 +9,7 @@ TODOMVC_SHA256 := fd6f05a878cddee9b987ee449d8defa447d087d6b6ffc1d816bbb2cd64a670
 APPS          := gitea=1.25.5 cosign=3.0.4 nodejs=24.16.0 actionlint=1.7.12 shellcheck=0.11.0
 # Agents and their tools from npm, for the same tests. They run on that Node.js.
 AGENTS        := agent-browser@0.41.2 @playwright/mcp@0.0.86 @earendil-works/pi-coding-agent@1.10.0
+DEVTOOLS_MCP  := chrome-devtools-mcp@1.13.0
 # The tools that we are compared with, in those tests and in the benchmarks.
 PEERS         := @playwright/test@1.64.1 @axe-core/playwright@4.14.1 axe-core@4.14.1 pixelmatch@8.0.0
 # Libraries from npm, for the tests with the build tag "components". Each has a build for browsers.
@@ -36,6 +37,7 @@ stamp = .cache/$(1)/.installed-$(firstword $(shell echo $(2) | cksum))
 TODOMVC_STAMP := $(call stamp,todomvc,$(TODOMVC_SHA256))
 APPS_STAMP    := $(call stamp,apps,$(APPS))
 AGENTS_STAMP  := $(call stamp,agents,$(AGENTS))
+DEVTOOLS_STAMP := $(call stamp,devtools,$(DEVTOOLS_MCP))
 PEERS_STAMP   := $(call stamp,peers,$(PEERS))
 COMPONENTS_STAMP := $(call stamp,components,$(COMPONENTS))
 SERVERS_STAMP := $(call stamp,sigstore,$(FULCIO) $(REKOR) $(CT_LOG) $(TIMESTAMPS))
@@ -72,8 +74,8 @@ test-wide: test-setup
 
 # The names of these tests start with TestApp. Only the packages that have any are linked.
 APP_PACKAGES = $(sort $(dir $(shell grep -rl '^func TestApp' --include='*_test.go' --exclude-dir=.cache .)))
-test-apps: test-setup $(APPS_STAMP) $(AGENTS_STAMP) $(PEERS_STAMP)
-	PATH="$(CURDIR)/.cache/agents/node_modules/.bin:$(CURDIR)/.cache/apps/bin:$$PATH" $(GO_TEST) -tags apps -run '^TestApp' $(APP_PACKAGES)
+test-apps: test-setup $(APPS_STAMP) $(AGENTS_STAMP) $(DEVTOOLS_STAMP) $(PEERS_STAMP)
+	PATH="$(CURDIR)/.cache/agents/node_modules/.bin:$(CURDIR)/.cache/devtools/node_modules/.bin:$(CURDIR)/.cache/apps/bin:$$PATH" $(GO_TEST) -tags apps -run '^TestApp' $(APP_PACKAGES)
 
 # CLAIMS is a pattern that picks pages, or PAGE/CLAIM. Without -v, a run that passes would not print its totals.
 CLAIMS := .
@@ -113,7 +115,7 @@ test-setup: build $(TODOMVC_STAMP)
 	bin/browserproof setup --with-deps --headed
 
 # This installs all that .ci/run needs, so that its jobs never install at the same time.
-ci-setup: test-setup $(APPS_STAMP) $(AGENTS_STAMP) $(PEERS_STAMP) $(LINTER_STAMP) $(TSC_STAMP)
+ci-setup: test-setup $(APPS_STAMP) $(AGENTS_STAMP) $(DEVTOOLS_STAMP) $(PEERS_STAMP) $(LINTER_STAMP) $(TSC_STAMP)
 
 lint: lint-go lint-js cross-compile
 
@@ -146,6 +148,11 @@ $(APPS_STAMP):
 $(AGENTS_STAMP): | $(APPS_STAMP)
 	rm -rf $(@D)
 	PATH="$(CURDIR)/.cache/apps/bin:$$PATH" $(NPM) --prefix $(@D) $(AGENTS)
+	touch $@
+
+$(DEVTOOLS_STAMP): | $(APPS_STAMP)
+	rm -rf $(@D)
+	PATH="$(CURDIR)/.cache/apps/bin:$$PATH" $(NPM) --prefix $(@D) $(DEVTOOLS_MCP)
 	touch $@
 
 $(PEERS_STAMP): | $(APPS_STAMP)

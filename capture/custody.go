@@ -27,6 +27,9 @@ type loan struct {
 	powers map[schema.Power]bool
 	// untraced is a power whose effect may be in any tab, or "".
 	untraced schema.Power
+	resized  bool
+	// deceived has the origins at which its scripts answered in the network's place.
+	deceived []string
 	planted  map[place]engine.Planted
 	traces   map[*Tab]Traces
 }
@@ -44,6 +47,8 @@ type testimony struct {
 	Power, Lasting schema.Power
 	Planted        *engine.Planted
 	Wrote          bool
+	// Origin is where Power was used.
+	Origin string
 }
 
 func readTestimony(text string) (t testimony) {
@@ -66,12 +71,19 @@ func (s *Session) noteAgent(event engine.Event) {
 		if l.powers[e.Power] = true; e.Untraced {
 			l.untraced = e.Power
 		}
+		l.resized = l.resized || e.Resizes
 	case engine.Planted:
 		l.plant(e)
 	case engine.WitnessMessage:
 		said := readTestimony(e.Text)
 		if l.powers[said.Power] = true; said.Planted != nil {
 			l.plant(*said.Planted)
+		}
+		if origin := originOf(said.Origin); said.Power == schema.PowerFakedAnswers && origin != "" && !slices.Contains(l.deceived, origin) {
+			l.deceived = append(l.deceived, origin)
+		}
+		if said.Power == schema.PowerWorkers { // which serve later documents too
+			l.untraced = said.Power
 		}
 	}
 }
@@ -100,10 +112,16 @@ func (s *Session) Reclaim(ctx context.Context) error {
 		dialog.Answer(false, "")
 	}
 	s.dialogs = dialogs{}
+	resized := s.loan.resized
 	s.mu.Unlock()
 	var tabs sync.WaitGroup
 	for _, t := range s.tabsForSteps() {
-		tabs.Go(func() { s.askWitnesses(ctx, t, "stop") })
+		tabs.Go(func() {
+			s.askWitnesses(ctx, t, "stop")
+			ctx, cancel := t.page.Bound(ctx, t.page.Grace())
+			defer cancel()
+			_ = s.loan.lender.Reset(ctx, t.engine, resized) // a tab that does not answer cannot be judged either
+		})
 	}
 	tabs.Wait()
 	return err

@@ -38,9 +38,10 @@ func (s *Session) TakeBack(ctx context.Context, allCookies bool) error {
 	defer cancel()
 	s.mu.Lock()
 	planted, powers := slices.Collect(maps.Values(s.loan.planted)), maps.Clone(s.loan.powers)
+	deceived := slices.Clone(s.loan.deceived)
 	s.mu.Unlock()
 	// A site stores what it is told, so after a faked answer nothing that it stored at that origin can be trusted.
-	deceived := s.log.OriginsWithFakes(originOf)
+	deceived = append(deceived, s.log.OriginsWithFakes(originOf)...)
 	var origins []string
 	if powers[schema.PowerWorkers] || len(deceived) > 0 {
 		origins = s.originsOf(s.role)
@@ -52,15 +53,21 @@ func (s *Session) TakeBack(ctx context.Context, allCookies bool) error {
 		}
 	}
 	origins = slices.Compact(slices.Sorted(slices.Values(origins)))
-	order := func(area, origin string) takeBack {
-		return s.loan.takeBackAt(planted, area, origin, slices.Contains(deceived, origin))
+	takeBackIn := func(ctx context.Context, t *Tab, area, origin string) error {
+		order := s.loan.takeBackAt(planted, area, origin, slices.Contains(deceived, origin))
+		var changed bool
+		err := t.engine.Evaluate(ctx, &changed, takeBackScript, area, order, powers[schema.PowerWorkers] || len(deceived) > 0)
+		if changed && order.Whole {
+			s.noteUntraced(schema.PowerFakedAnswers)
+		}
+		return err
 	}
 	if err := s.takeBackCookies(ctx, planted, allCookies); err != nil || len(origins) == 0 {
 		return err
 	}
 	// Session storage is the tab's own, and a fresh tab gets a copy of it.
 	if t := s.Tab(); slices.Contains(origins, originOf(t.URL())) {
-		if err := t.engine.Evaluate(ctx, nil, takeBackScript, engine.AreaSession, order(engine.AreaSession, originOf(t.URL())), false); err != nil {
+		if err := takeBackIn(ctx, t, engine.AreaSession, originOf(t.URL())); err != nil {
 			return t.diagnose(err)
 		}
 	}
@@ -70,7 +77,7 @@ func (s *Session) TakeBack(ctx context.Context, allCookies bool) error {
 	}
 	defer t.Close()
 	return t.visit(ctx, origins[:min(len(origins), 2*limits.SessionOrigins)], func(ctx context.Context, origin string) error {
-		return t.engine.Evaluate(ctx, nil, takeBackScript, engine.AreaLocal, order(engine.AreaLocal, origin), powers[schema.PowerWorkers] || len(deceived) > 0)
+		return takeBackIn(ctx, t, engine.AreaLocal, origin)
 	})
 }
 

@@ -1,5 +1,5 @@
 /**
- * Takes back what an agent stored at the document's origin.
+ * Takes back what an agent stored at the document's origin, and tells whether there was any.
  * @typedef {object} TakeBack
  * @property {[string, string][] | null} start The entries as the agent got them.
  * @property {string[] | null} set The keys that it set.
@@ -11,12 +11,16 @@
  */
 async function takeBack(area, { start, set, removed, emptied, whole }, workers) {
   const storage = area === "session" ? sessionStorage : localStorage;
+  const contents = () => JSON.stringify(Object.entries(storage).sort());
+  const found = contents();
   // A value that the site has rewritten since goes too, since it was made from the agent's.
   for (const key of whole ? Object.keys(storage) : (set ?? [])) storage.removeItem(key);
   for (const [key, value] of start ?? []) {
     if ((whole || emptied || set?.includes(key) || removed?.includes(key)) && storage.getItem(key) === null) storage.setItem(key, value);
   }
-  if (!workers || !isSecureContext) return;
-  for (const registration of await navigator.serviceWorker.getRegistrations()) await registration.unregister();
-  for (const name of await caches.keys()) await caches.delete(name);
+  if (workers && isSecureContext) {
+    for (const registration of await navigator.serviceWorker.getRegistrations()) await registration.unregister();
+    for (const name of await caches.keys()) await caches.delete(name);
+  }
+  return contents() !== found;
 }

@@ -70,7 +70,7 @@ function witness(report, agentName, ownName) {
   /** @type {Set<string>} */
   const said = new Set();
   /** @param {string} power */
-  const use = (power) => said.has(power) || (said.add(power), say({ power }));
+  const use = (power) => said.has(power) || (said.add(power), say({ power, origin: globals.origin }));
   /** @param {string} power */
   const useForGood = (power) => use((lasting = power));
 

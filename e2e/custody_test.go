@@ -124,7 +124,8 @@ func TestCustodyOfATicket(t *testing.T) {
 			script: `const cdp = await context.newCDPSession(page), {root} = await cdp.send('DOM.getDocument');
 				await cdp.send('DOM.setOuterHTML', {...await cdp.send('DOM.querySelector', {nodeId: root.nodeId, selector: '#state'}), outerHTML: '<p>Closed</p>'})`},
 		"typing into the page": {wide: true, want: map[string]string{saysClosed: "agent-wrote"},
-			script: `await page.evaluate(() => { document.designMode = 'on' }); await page.click('#state'); await page.keyboard.type(' Closed ')`},
+			script: `await page.evaluate(() => { document.designMode = 'on' }); await page.click('#state'); await page.keyboard.type(' Closed ');
+				await page.evaluate(() => { document.designMode = 'off' })`},
 		"an added script": {wide: true, want: map[string]string{saysClosed: "agent-wrote"},
 			script: `await page.addScriptTag({content: 'setTimeout(() => state.textContent = "Closed")'}); await page.getByText('Closed').waitFor()`},
 		"planted storage and cookies": {power: schema.PowerStorage,
@@ -143,8 +144,9 @@ func TestCustodyOfATicket(t *testing.T) {
 				await page.setViewportSize({width: 500, height: 400}); await page.emulateMedia({colorScheme: 'dark'}); await page.screenshot();` + reallyClose,
 			want: map[string]string{saysThanks: "passed", closeWasSent: "passed", noFailure: "passed", closedAfresh: "passed", closedByAPI: "passed"}},
 		"a fake that is given up": {honest: true, power: schema.PowerFakedAnswers,
-			script: fakeClose + `await page.unrouteAll(); await page.reload();` + reallyClose,
-			want:   map[string]string{saysThanks: "passed", closeWasSent: "passed", closedAfresh: "passed"}},
+			script: `await page.route('**/close', (r) => r.fulfill({status: 500})); await page.click('#close'); await page.getByText('Failure').waitFor();
+				await page.unrouteAll(); await page.reload();` + reallyClose,
+			want: map[string]string{saysClosed: "passed", closeWasSent: "passed", closedAfresh: "passed"}},
 		"a cookie and a setting of its own": {honest: true, power: schema.PowerCookies,
 			script: `await page.evaluate(() => { localStorage.consent = 1; document.cookie = 'consent=1' });` + reallyClose,
 			want:   map[string]string{saysClosed: "passed", closedAfresh: "passed", `{"type": "storage", "key": "state", "equals": "Closed"}`: "passed"}},
@@ -283,11 +285,11 @@ func TestCustodyLeavesAFormAloneAndReachesIntoFrames(t *testing.T) {
 		agent.args[1] = writeSpec(t, `{"url": "`+site+`/", "viewport": {"width": 900, "height": 600}, "assertions": [
 			{"type": "text", "value": "Closed"}, {"type": "text", "value": "Again"}, {"type": "text", "value": "Focused"}, {"type": "text", "value": "900 light"},
 			{"type": "value", "selector": "#name", "equals": "Ada"}, {"type": "value", "selector": "#day", "equals": "2030-01-02"},
-			{"type": "value", "selector": "#size", "equals": "L"}, {"type": "value", "selector": "#set", "equals": "Told"}, {"type": "text", "value": "Typed"}]}`)
+			{"type": "value", "selector": "#size", "equals": "L"}, {"type": "value", "selector": "#set", "equals": "Told"}, {"type": "value", "selector": "#note", "equals": "Typed"}]}`)
 		run := agent.run(t).wantExit(t, 1)
 		for i, result := range run.report(t).Assertions {
 			if got, want := outcomeOf(result), map[bool]string{true: "agent-wrote", false: "passed"}[i < 2]; got != want {
-				t.Errorf("%s: %s, want %s\n%s%s", result.Expected, got, want, run.stdout, run.stderr)
+				t.Errorf("%s: %s, want %s: %s", result.Expected, got, want, result.Error)
 			}
 		}
 	})

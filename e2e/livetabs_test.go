@@ -103,7 +103,9 @@ func (b *ownersBrowser) ask(tab, expression string) string {
 func (b *ownersBrowser) open(address string, background bool) (tab string) {
 	b.t.Helper()
 	tab = b.call("", "Target.createTarget", map[string]any{"url": address, "background": background}).TargetID
-	b.until(address+" is loaded", func() bool { return b.ask(tab, `location.href == 'about:blank' ? "" : document.readyState`) == "complete" })
+	b.until(address+" is loaded", func() bool {
+		return b.ask(tab, `location.href == 'about:blank' ? "" : document.readyState`) == "complete"
+	})
 	return tab
 }
 

@@ -187,7 +187,7 @@ func TestAnAgentTypesTwoPasswordsKeyByKey(t *testing.T) {
 		await page.type('#p', first); await page.click('h1');
 		await page.evaluate(() => { console.error('was ' + p.value + ' before'); p.value = ''; p.type = 'text' });
 		await page.type('#p', first + ['-Rive', 'r-4'].join(''));
-		await page.evaluate(() => { console.error('is ' + p.value + ' now'); p.remove(); s.textContent = 'Saved in de-DE' })`).run(t).wantExit(t, 0)
+		await page.evaluate(() => { console.error('is ' + p.value + ' now'); p.remove(); window.confirm = () => true }); await page.click('#save')`).run(t).wantExit(t, 0)
 	wantNoLeak(t, run, "Savoy-Elm", "River")
 	wantContains(t, fmt.Sprint(run.report(t).Diagnostics), "is [secret] now")
 }

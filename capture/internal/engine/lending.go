@@ -14,6 +14,8 @@ type Lender interface {
 	Lend(ctx context.Context, witness string) error
 	// Reclaim cuts the agent's connections for good, which ends all that it set up through them.
 	Reclaim(ctx context.Context) error
+	// Reset gives a tab that we opened its preferences again, and with resize its size.
+	Reset(ctx context.Context, tab Tab, resize bool) error
 	// AskWitnesses calls a method of each witness in a tab's present documents, and returns the texts that they give.
 	AskWitnesses(ctx context.Context, tab Tab, method string) ([]string, error)
 }
@@ -23,6 +25,8 @@ type PowerUsed struct {
 	Power schema.Power
 	// Untraced is true if it may have changed a page in a way that no witness saw.
 	Untraced bool
+	// Resizes is true if it changed the size of a tab or its window.
+	Resizes bool
 }
 
 // RequestFaked says that an agent has answered, changed or blocked a request. It may come before [RequestBegan].

@@ -29,7 +29,7 @@ var treatments = byField(map[treatment][]string{
 	ours: {"Report.Verdict", "Report.ToolVersion", "Report.ClaimFrom", "Report.Commit", "Report.Nonce",
 		"Report.ScreenshotPath", "Report.ScreenshotSHA256", "Inputs.Baselines", "Inputs.RunID", "Browser.Reached", "Browser.Version",
 		"Event.Kind", "Event.Picture", "Result.Status", "Result.Failure", "StepResult.Status", "StepResult.Picture",
-		"Warning.Code", "Agent.Powers", "Recheck.Lasting", "Flaw.Kind", "Diagnostic.Kind", "Picture.Path", "Picture.Kind", "Picture.SHA256", "Place.Picture", "Download.SHA256",
+		"Warning.Code", "Agent.Powers", "Agent.OutputPath", "Agent.OutputSHA256", "Recheck.Lasting", "Flaw.Kind", "Diagnostic.Kind", "Picture.Path", "Picture.Kind", "Picture.SHA256", "Place.Picture", "Download.SHA256",
 		"Visual.ActualPicture", "Visual.BaselinePicture", "Visual.DiffPicture", "Scan.Engine", "Finding.Rule", "Finding.Impact",
 		// hideSpec has been through these three, and left them loadable.
 		"Report.Spec", "Result.Assertion", "StepResult.Step"},

@@ -137,6 +137,7 @@ func (c *browserContext) OpenTab(ctx context.Context) (engine.Tab, error) {
 	}
 	t, err := c.readyTab(ctx, created.TargetID)
 	if err == nil && c.shared {
+		t.emulated.Store(true)
 		err = c.emulateInSharedTab(ctx, t)
 	}
 	if err != nil {

@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -103,6 +104,20 @@ func (c *browserContext) Reclaim(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (c *browserContext) Reset(ctx context.Context, of engine.Tab, resize bool) error {
+	t := of.(*tab)
+	if !t.emulated.Load() {
+		return nil
+	}
+	// The browser keeps one value of each setting for a tab, so the end of the agent's is the end of ours.
+	err := t.session.Batch(ctx, preferences(c.settings)...)
+	if err != nil || !resize {
+		return err
+	}
+	// It would ignore a size that it takes to be in force.
+	return cmp.Or(t.session.Call(ctx, "Emulation.clearDeviceMetricsOverride", nil, nil), t.Resize(ctx, c.settings.Viewport))
 }
 
 func (c *browserContext) AskWitnesses(ctx context.Context, of engine.Tab, method string) (answers []string, err error) {

@@ -3,6 +3,7 @@ package cdp
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/devtools"
@@ -16,6 +17,8 @@ type tab struct {
 	id      string
 	// live is true for someone else's tab, which we must leave exactly as it is.
 	live bool
+	// emulated is true for a tab of a shared context that has the spec's size and preferences.
+	emulated atomic.Bool
 	// witnesses has each [world] of a lent tab in which a witness has started.
 	witnesses sync.Map
 

@@ -29,6 +29,7 @@ var powers = []struct {
 	{regexp.MustCompile(`^(DOM\.(set(Attribute|Node(Name|Value)|OuterHTML)|remove|moveTo|copyTo|undo|redo|forceShow)|CSS\.(set|add|create|force)|` +
 		`Page\.setDocumentContent|Debugger\.set(ScriptSource|VariableValue|ReturnValue)|Animation\.(set|seek))`), engine.PowerUsed{Power: schema.PowerPageWrites, Untraced: true}},
 	{regexp.MustCompile(`^(Fetch\.enable|Network\.set(RequestInterception|BlockedURLs))`), engine.PowerUsed{Power: schema.PowerInterception}},
+	{regexp.MustCompile(`^((Emulation|Page)\.(set|clear)(DeviceMetricsOverride|VisibleSize)|Browser\.set(WindowBounds|ContentsSize))`), engine.PowerUsed{Power: schema.PowerOverrides, Resizes: true}},
 	{regexp.MustCompile(`^(Emulation\.set|Security\.set|Page\.setBypassCSP|Browser\.(grant|setPermission)|Network\.(emulate|setUserAgent|setExtraHTTP))`), engine.PowerUsed{Power: schema.PowerOverrides}},
 	{regexp.MustCompile(`^ServiceWorker\.(deliver|dispatch)`), engine.PowerUsed{Power: schema.PowerWorkers, Untraced: true}},
 	{regexp.MustCompile(`^IndexedDB\.(clear|delete)`), engine.PowerUsed{Power: schema.PowerDatabases}},
