@@ -21,9 +21,13 @@ func knowing(value string) *secret.Set {
 
 // plant puts the secret in every text under v that is not ours, and notes the fields that it passes.
 func plant(v reflect.Value, field string, fields map[string]bool) {
-	if fields[field] = true; treatments[field] == ours {
+	// A type may hold itself, so a field is not entered again from within.
+	within := "within " + field + " " + v.Type().String()
+	if fields[field] = true; treatments[field] == ours || fields[within] {
 		return
 	}
+	fields[within] = true
+	defer delete(fields, within)
 	switch v.Kind() {
 	case reflect.String:
 		v.SetString("a " + planted + " z")
