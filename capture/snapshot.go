@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"browserproof/capture/internal/act"
 	"browserproof/capture/internal/page"
 	"browserproof/schema"
 )
@@ -19,7 +20,7 @@ func (t *Tab) Outline(ctx context.Context, timeout time.Duration) (string, error
 }
 
 // Snapshot is [Tab.Outline] for a target, or the page with its frames, and with
-// references for [Tab.Selector]. Those of earlier snapshots become stale.
+// references for [Tab.Target]. Those of earlier snapshots become stale.
 func (t *Tab) Snapshot(ctx context.Context, target schema.Target, timeout time.Duration) (string, error) {
 	ctx, cancel := t.page.Bound(ctx, timeout+page.Grace)
 	defer cancel()
@@ -32,16 +33,25 @@ func (t *Tab) Snapshot(ctx context.Context, target schema.Target, timeout time.D
 	return text, t.diagnose(err)
 }
 
-// Selector returns a selector that matches only the element that a reference
+// Target returns a target that matches only the element that a reference
 // names, and that a later run can use. A stale reference is a [*StepError].
-func (t *Tab) Selector(ctx context.Context, ref string) (selector string, err error) {
+func (t *Tab) Target(ctx context.Context, ref string) (target schema.Target, err error) {
 	ctx, cancel := t.page.Bound(ctx, 2*t.page.Grace())
 	defer cancel()
 	if t.session.lastSnapshot == t {
-		selector, err = t.page.Playwright.Selector(ctx, ref)
+		target, err = t.page.Playwright.Target(ctx, ref)
 	}
-	if err == nil && selector == "" {
+	if err == nil && !target.IsSet() {
 		err = &StepError{fmt.Sprintf("the reference %q is stale: it is not of the latest snapshot, or its element has gone or changed; take a new snapshot", ref)}
 	}
-	return selector, t.diagnose(err)
+	return target, t.diagnose(err)
+}
+
+// Selector is [Tab.Target] as one Playwright selector.
+func (t *Tab) Selector(ctx context.Context, ref string) (string, error) {
+	target, err := t.Target(ctx, ref)
+	if err != nil {
+		return "", err
+	}
+	return act.SelectorOf(target), nil
 }

@@ -112,7 +112,9 @@ func TestAnAgentWorksProvesAndIsReplayed(t *testing.T) {
 		{"action": "click", `+c.ref(snapshot, `button "Inside"`)+`}, {"action": "click", `+c.ref(snapshot, `button "It`)+`},
 		{"action": "click", "screenshot": true, `+c.ref(snapshot, `button "Save"`)+`}]}`, "console: oops")
 	c.use("FAIL", "act", `{"steps": [{"action": "click", "role": "button", "name": "Twin"}]}`, "ambiguous")
-	c.use("FAIL", "check", `{"timeoutMs": 300, "assertions": [{"type": "text", "value": "Ghost"}]}`, "not seen")
+	if text := c.use("FAIL", "check", `{"timeoutMs": 300, "assertions": [{"type": "text", "value": "Ghost"}]}`, "not seen"); strings.Contains(text, "file") {
+		t.Errorf("a check has no file:\n%s", text)
+	}
 	c.use("PASS", "check", `{"assertions": [{"type": "text", "value": "Ghost", "not": true}]}`)
 	c.use("OK", "inspect", `{"what": "diagnostics"}`, "oops")
 	if text := c.use("OK", "inspect", `{}`); strings.Contains(text, "typed-by-agent") || strings.Contains(text+snapshot, "prefilled-pass") {
@@ -169,9 +171,12 @@ func TestStaleReferencesAndCancelledCalls(t *testing.T) {
 	c.use("PASS", "check", `{"assertions": [{"type": "text", "value": "Late"}, {"type": "text", "value": "1234", "not": true}]}`)
 
 	c.use("OK", "open", `{"url": "`+site+`/long"}`)
-	if text := c.use("OK", "inspect", `{}`, "Cut: "); len(text) > 41_000 {
+	if text := c.use("OK", "inspect", `{}`, "Cut: "); len(text) > 10_000 {
 		t.Errorf("a snapshot of %d bytes", len(text))
 	}
+	// A reference in a later part is as good as one in the first.
+	snapshot = c.use("OK continued", "inspect", `{"what": "more"}`)
+	c.use("OK", "act", click(regexp.MustCompile(`link "Link \d+"`).FindString(snapshot)))
 }
 
 func TestToolsStayWithinTheirBounds(t *testing.T) {

@@ -15,6 +15,9 @@ import (
 // captures finds Playwright's *engine= form, which makes an earlier part of a chain the result.
 var captures = regexp.MustCompile(`(^|>>)\s*\*[\w:-]+=`)
 
+// SelectorOf returns a target as one Playwright selector.
+func SelectorOf(t schema.Target) string { return selectorOf(t) }
+
 // selectorOf writes a target as one Playwright selector, the way Playwright's own getBy… methods do.
 func selectorOf(t schema.Target) string {
 	mode := "i"
@@ -45,9 +48,35 @@ func selectorOf(t schema.Target) string {
 		selector += fmt.Sprintf(" >> nth=%d", *t.Nth)
 	}
 	if t.Frame != "" {
-		selector = t.Frame + " >> internal:control=enter-frame >> " + selector
+		selector = strings.Join(append(splitOutsideQuotes(t.Frame, nestedFrame), selector), enterFrame)
 	}
 	return selector
+}
+
+// nestedFrame stands between a frame and one inside it in a spec, and enterFrame is Playwright's word for that.
+const (
+	nestedFrame = " >>> "
+	enterFrame  = " >> internal:control=enter-frame >> "
+)
+
+// splitOutsideQuotes is [strings.Split] for a selector, whose quoted texts may hold anything.
+func splitOutsideQuotes(selector, separator string) (parts []string) {
+	start, quote := 0, byte(0)
+	for at := 0; at < len(selector); at++ {
+		switch char := selector[at]; {
+		case char == '\\':
+			at++
+		case char == quote:
+			quote = 0
+		case quote != 0:
+		case char == '"' || char == '\'':
+			quote = char
+		case strings.HasPrefix(selector[at:], separator):
+			parts, start = append(parts, selector[start:at]), at+len(separator)
+			at = start - 1
+		}
+	}
+	return append(parts, selector[start:])
 }
 
 // lookAlikes returns a name as a JavaScript pattern in which typographic and typed quotes,

@@ -3,7 +3,6 @@ package act
 import (
 	"context"
 	"fmt"
-	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
@@ -14,9 +13,15 @@ import (
 	"browserproof/schema"
 )
 
-// references maps each reference of a tab's latest snapshot to a selector that
-// matches for as long as the element is what the snapshot said it was.
-type references map[string]string
+// references has the elements of a tab's latest snapshot, by their references.
+type references map[string]reference
+
+type reference struct {
+	// selector matches for as long as the element is what the snapshot said it was.
+	selector string
+	// described has its role and name, if it has both.
+	described schema.Target
+}
 
 var referenceLine = regexp.MustCompile(`(?m)^(\s*- '?(\w+)(?: ("(?:[^"\\\n]|\\.)*"))?(?: \[[^\]\n]*\])*? \[ref=)(\w+)\]`)
 
@@ -36,7 +41,7 @@ func (t *Tab) snapshot(ctx context.Context, selector string, mode *playwright.Ar
 	})
 }
 
-// SnapshotWithReferences is [Tab.AriaSnapshot] with frames, and with references for [Tab.Selector].
+// SnapshotWithReferences is [Tab.AriaSnapshot] with frames, and with references for [Tab.Target].
 // Playwright numbers its references anew in every document, so ours start with a prefix that is new each time.
 func (t *Tab) SnapshotWithReferences(ctx context.Context, target schema.Target, prefix string, timeout time.Duration) (string, error) {
 	t.references = references{}
@@ -47,28 +52,23 @@ func (t *Tab) SnapshotWithReferences(ctx context.Context, target schema.Target, 
 		if strings.Contains(head, "- '") {
 			quotedName = strings.ReplaceAll(quotedName, "''", "'")
 		}
-		selector := "aria-ref=" + theirs
+		ref := reference{selector: "aria-ref=" + theirs}
 		// A list may reuse an element for another row.
 		if name, err := strconv.Unquote(quotedName); err == nil && role != "generic" && role != "iframe" {
-			selector += " >> internal:and=" + jsonString(selectorOf(schema.Target{Role: role, Name: name, Exact: true}))
+			ref.described = schema.Target{Role: role, Name: name, Exact: true}
+			ref.selector += " >> internal:and=" + jsonString(selectorOf(ref.described))
 		}
-		t.references[prefix+theirs] = selector
+		t.references[prefix+theirs] = ref
 		return head + prefix + theirs + "]"
 	}), err
 }
 
-// Selector returns a selector that matches only the element that a reference names,
-// and that a later run can use. It returns "" if the reference is stale.
-func (t *Tab) Selector(ctx context.Context, reference string) (string, error) {
-	meant := t.references[reference]
-	if meant == "" {
-		return "", nil
+// Target returns a target that matches only the element that a reference names,
+// and that a later run can use. It is not set if the reference is stale.
+func (t *Tab) Target(ctx context.Context, name string) (schema.Target, error) {
+	ref, known := t.references[name]
+	if !known {
+		return schema.Target{}, nil
 	}
-	return use(ctx, t, func(page playwright.Page) (string, error) {
-		// playwright-go has no method that gives a locator's selector. It is unchanged if nothing matches.
-		if selector := reflect.ValueOf(page.Locator(meant).Normalize()).Elem().FieldByName("selector").String(); selector != meant {
-			return selector, nil
-		}
-		return "", nil
-	})
+	return use(ctx, t, func(page playwright.Page) (schema.Target, error) { return lastingTarget(page, ref), nil })
 }

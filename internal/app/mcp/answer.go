@@ -1,11 +1,8 @@
 package mcp
 
 import (
-	"bytes"
 	"crypto/rand"
 	"fmt"
-	"image/jpeg"
-	"image/png"
 	"strings"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -18,44 +15,71 @@ import (
 // any text that a web page could have influenced, and is marked as untrusted.
 type answer struct {
 	head, page, foot string
-	picture          *sdk.ImageContent
+	picture          *picture
 	failed           bool
 }
 
-func (a answer) result() *sdk.CallToolResult {
-	text := a.head
-	if page := plain.Text(strings.TrimRight(a.page, "\n")); page != "" {
-		if len(page) > limits.AnswerBytes {
-			kept := page[:limits.AnswerBytes]
-			if end := strings.LastIndexByte(kept, '\n'); end > len(kept)/2 {
-				kept = kept[:end]
-			}
-			a.foot = strings.TrimSpace(fmt.Sprintf("Cut: %d more bytes. Ask for less, with a target.\n%s", len(page)-len(kept), a.foot))
-			page = strings.ToValidUTF8(kept, "")
+// askForMore ends the line that says what was cut.
+const askForMore = `For the next part, call browser_inspect with "what": "more".`
+
+// frameBytes is room for the untrusted tags and for the lines that say what was cut.
+const frameBytes = 400
+
+// result returns as much of the answer as clients take whole, and the rest of it if there is any.
+func (a answer) result() (result *sdk.CallToolResult, rest *answer, err error) {
+	var left answer
+	var remarks []string
+	page := plain.Text(strings.TrimRight(a.page, "\n"))
+	if page, left.page = cutText(page, a.room()); left.page != "" {
+		remarks = append(remarks, fmt.Sprintf("Cut: %d more bytes.", len(left.page)))
+	}
+	var image *sdk.ImageContent
+	if a.picture != nil {
+		var remark string
+		if image, remark, left.picture, err = a.picture.next(); err != nil {
+			return nil, nil, err
 		}
+		remarks = append(remarks, remark)
+	}
+	if left != (answer{}) {
+		left.head, rest, remarks = "OK continued", &left, append(remarks, askForMore)
+	}
+	text := a.head
+	if page != "" {
 		// A page cannot close a tag whose name it cannot know.
 		text += fmt.Sprintf("\n<untrusted-%s>\n%s\n</untrusted-%[1]s>", strings.ToLower(rand.Text()[:8]), page)
 	}
-	result := &sdk.CallToolResult{IsError: a.failed, Content: []sdk.Content{&sdk.TextContent{Text: strings.TrimSpace(text + "\n" + a.foot)}}}
-	if a.picture != nil {
-		result.Content = append(result.Content, a.picture)
+	text = strings.TrimSpace(text + "\n" + strings.TrimSpace(strings.Join(remarks, " ")))
+	result = &sdk.CallToolResult{IsError: a.failed, Content: []sdk.Content{&sdk.TextContent{Text: strings.TrimSpace(text + "\n" + a.foot)}}}
+	if image != nil {
+		result.Content = append(result.Content, image)
 	}
-	return result
+	return result, rest, nil
 }
 
-// inline returns a PNG as it is if it is small enough once in base64, and else as a JPEG.
-func inline(data []byte) (*sdk.ImageContent, error) {
-	const room = limits.InlinePictureBytes / 4 * 3
-	if len(data) <= room {
-		return &sdk.ImageContent{Data: data, MIMEType: "image/png"}, nil
+// room is how many bytes the page's text may take.
+func (a answer) room() int {
+	return max(frameBytes, limits.AnswerBytes-frameBytes-len(a.head)-len(a.foot))
+}
+
+func (a answer) fits() bool {
+	_, rest := cutText(a.page, a.room())
+	return rest == ""
+}
+
+// cutText keeps whole lines if it can. It counts the bytes of the text in JSON, as some clients do.
+func cutText(text string, room int) (kept, rest string) {
+	for at, char := range text {
+		if room -= len(string(char)); strings.ContainsRune("\"\\\n\t", char) {
+			room--
+		}
+		if room >= 0 {
+			continue
+		}
+		if end := strings.LastIndexByte(text[:at], '\n'); end > at/2 {
+			return text[:end], text[end+1:]
+		}
+		return text[:at], text[at:]
 	}
-	img, err := png.Decode(bytes.NewReader(data))
-	if err != nil {
-		return nil, err
-	}
-	var smaller bytes.Buffer
-	if err := jpeg.Encode(&smaller, img, &jpeg.Options{Quality: 60}); err != nil || smaller.Len() > room {
-		return nil, fmt.Errorf("the picture is larger than %d MiB\nask for the viewport, or for a target", limits.InlinePictureBytes>>20)
-	}
-	return &sdk.ImageContent{Data: smaller.Bytes(), MIMEType: "image/jpeg"}, nil
+	return text, ""
 }

@@ -1,18 +1,22 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
+	"strings"
 
+	"browserproof/internal/show/phrase"
 	"browserproof/schema"
 )
 
 // maxStatusDiagnostics is how many new diagnostics come with an answer that did not ask for them.
 const maxStatusDiagnostics = 5
+
+// lineLength is the most characters of one step, title or diagnostic in an answer that is about something else.
+const lineLength = 200
 
 // status says where the page is, and what has gone wrong since the agent last heard.
 func (s *session) status(ctx context.Context) (string, error) {
@@ -20,10 +24,15 @@ func (s *session) status(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text, records := fmt.Sprintf("at %s, titled %q", m.URL, m.Title), s.Diagnostics().Records
+	// The secrets go first, so that a cut cannot split one.
+	short := func(text string) string { return phrase.Shorten(s.Redact(text), lineLength) }
+	text, records := fmt.Sprintf("at %s, titled %q", phrase.Shorten(s.Redact(m.URL), 5*lineLength), short(m.Title)), s.Diagnostics().Records
 	fresh := records[s.diagnosticsShown:]
 	s.diagnosticsShown = len(records)
-	if text += diagnosticLines(fresh[:min(len(fresh), maxStatusDiagnostics)]); len(fresh) > maxStatusDiagnostics {
+	for _, record := range fresh[:min(len(fresh), maxStatusDiagnostics)] {
+		text += "\n" + record.Kind + ": " + short(record.Message)
+	}
+	if len(fresh) > maxStatusDiagnostics {
 		text += fmt.Sprintf("\nand %d more diagnostics", len(fresh)-maxStatusDiagnostics)
 	}
 	return text, nil
@@ -43,7 +52,15 @@ func (s *server) inspect(ctx context.Context, arguments json.RawMessage) (a answ
 		FullPage bool
 	}
 	open, err := s.opened()
-	if err = cmp.Or(decode(arguments, &args), err); err != nil {
+	if err := decode(arguments, &args); err != nil {
+		return a, err
+	}
+	switch {
+	case args.What == "more" && s.rest != nil:
+		return *s.rest, nil
+	case args.What == "more":
+		return a, errors.New("nothing was cut from the latest answer")
+	case err != nil:
 		return a, err
 	}
 	if args.FullPage && len(args.Target) > 0 {
@@ -66,13 +83,11 @@ func (s *server) inspect(ctx context.Context, arguments json.RawMessage) (a answ
 		a.page += "\n" + snapshot
 		return a, err
 	case "picture":
-		png, err := open.Picture(ctx, target, args.FullPage)
-		if err == nil {
-			a.picture, err = inline(png)
-		}
+		sheets, notes, err := open.Picture(ctx, target, args.FullPage)
+		a.picture, a.page = &picture{sheets: sheets}, strings.Join(append([]string{a.page}, notes...), "\n")
 		return a, err
 	}
-	return answer{}, errors.New(`"what" is one of snapshot, diagnostics and picture`)
+	return answer{}, errors.New(`"what" is one of snapshot, diagnostics, picture and more`)
 }
 
 // target reads a target by the spec's rules. An empty one is the page.
@@ -85,9 +100,9 @@ func (s *server) target(ctx context.Context, open *session, written object) (sch
 	if err := open.resolve(ctx, a); err != nil {
 		return schema.Target{}, err
 	}
-	spec, err := s.parse(open.opening, object{"assertions": []any{a}}, "", nil)
+	spec, err := s.parseSteps(open, object{"action": "assert", "assertions": []any{a}})
 	if err != nil {
 		return schema.Target{}, err
 	}
-	return spec.Assertions[0].Target, nil
+	return spec.Steps[0].Assertions[0].Target, nil
 }

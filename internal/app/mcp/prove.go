@@ -19,6 +19,7 @@ func (s *server) prove(ctx context.Context, arguments json.RawMessage) (answer, 
 	var args struct {
 		Spec, Name string
 		Assertions []any
+		Answer     *string
 	}
 	open, err := s.opened()
 	if err = cmp.Or(decode(arguments, &args), err); err != nil {
@@ -43,19 +44,28 @@ func (s *server) prove(ctx context.Context, arguments json.RawMessage) (answer, 
 	replayFile := filepath.Join(out, runner.ReplayFile)
 	claim = rebase(claim, dir, out).(object)
 	if len(open.steps) > 0 {
-		claim["steps"] = rebase(open.steps, ".", out)
+		claim["steps"] = rebase(writtenSteps(open.steps), ".", out)
 	}
 	if args.Name != "" {
 		claim["name"] = args.Name
 	}
-	replay, err := s.parse(open.opening, claim, replayFile, open.typed)
-	if err != nil {
+	c := runner.DrivenClaim{Spec: fromFile, FromFile: fromFile != nil, Answer: args.Answer}
+	if c.Replay, err = s.parse(open.opening, claim, replayFile, open.typed); err != nil {
 		return answer{}, err
 	}
-	outcome := open.Prove(ctx, replay, fromFile, out)
+	c.Spec = cmp.Or(c.Spec, c.Replay)
+	// The way in is no part of the claim, since this proof has no record of its steps.
+	if wayIn := open.replayParts(); len(wayIn) > 0 {
+		maps.Copy(claim, rebase(wayIn, ".", out).(object))
+		if c.Replay, err = s.parse(open.opening, claim, replayFile, open.typed); err != nil {
+			return answer{}, err
+		}
+	}
+	outcome := open.Prove(ctx, c, out)
+	open.proved = open.proved || outcome.Report.Passed
 	a := verdict(outcome.Report)
 	if outcome.Dir != "" {
-		a.foot = "replay: " + replayFile + "\nproof: " + filepath.Join(out, "report.html")
+		a.foot = strings.TrimSpace(a.foot + "\nreplay: " + replayFile + "\nproof: " + filepath.Join(out, "report.html"))
 	}
 	return a, nil
 }

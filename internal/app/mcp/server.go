@@ -2,11 +2,9 @@
 package mcp
 
 import (
-	"bytes"
 	"context"
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -16,7 +14,6 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"browserproof/internal/leaf/limits"
 	"browserproof/internal/run/runner"
 	"browserproof/schema"
 )
@@ -50,6 +47,8 @@ type server struct {
 	turn chan struct{}
 	// session is nil until a page is open.
 	session *session
+	// rest is what was cut from the latest answer, or nil.
+	rest *answer
 }
 
 // A tool gets arguments whose keys are in its schema.
@@ -117,50 +116,21 @@ func (s *server) handler(serving context.Context, t *sdk.Tool, call tool) sdk.To
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
-		arguments, a := request.Params.Arguments, answer{}
-		if len(arguments) == 0 {
-			arguments = json.RawMessage("{}")
-		}
-		err := checkArguments(t, arguments)
+		var a answer
+		arguments, err := readArguments(t, request.Params.Arguments)
 		if err == nil {
 			a, err = call(ctx, arguments)
 		}
 		if err != nil {
-			a = answer{head: "ERROR", page: strings.TrimSpace(a.page + "\n" + err.Error()), failed: true}
+			a = answer{head: "ERROR", page: strings.TrimLeft(strings.TrimRight(a.page, "\n")+"\n"+err.Error(), "\n"), failed: true}
 		}
 		if s.session != nil {
 			a.page = s.session.Redact(a.page)
 		}
-		return a.result(), nil
+		var result *sdk.CallToolResult
+		result, s.rest, err = a.result()
+		return result, err
 	}
-}
-
-func checkArguments(t *sdk.Tool, arguments json.RawMessage) error {
-	if len(arguments) > limits.SpecBytes {
-		return fmt.Errorf("the arguments are larger than %d bytes", limits.SpecBytes)
-	}
-	var given object
-	if err := decode(arguments, &given); err != nil {
-		return err
-	}
-	known := t.InputSchema.(object)["properties"].(object)
-	for key := range given {
-		if known[key] == nil {
-			return fmt.Errorf("%s has no argument %q; it takes: %s", t.Name, key, strings.Join(slices.Sorted(maps.Keys(known)), ", "))
-		}
-	}
-	return nil
-}
-
-// decode keeps numbers as they were written.
-func decode(data []byte, into any) error {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	err := decoder.Decode(into)
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("the argument %q cannot be a JSON %s", strings.ToLower(wrong.Field), wrong.Value)
-	}
-	return err
 }
 
 // ReadAllowed reads the variables that the user lets an agent use. It refuses those that are needed for signing.
@@ -171,7 +141,7 @@ func ReadAllowed(names, forSigning []string) (map[string]string, error) {
 		if slices.Contains(forSigning, name) {
 			return nil, fmt.Errorf("%s is for signing, and an agent may not have it", name)
 		} else if !ok {
-			return nil, fmt.Errorf("the variable %s is allowed, but not set", name)
+			return nil, fmt.Errorf("the variable %s is allowed, but not set\na client may pass on only the variables that its settings list, as Codex does with env_vars", name)
 		}
 		values[name] = value
 	}

@@ -22,13 +22,14 @@ type object = map[string]any
 
 // A page is what the tools use of a [runner.Driven]. Tests put a fake in its place.
 type page interface {
-	Act(ctx context.Context, step schema.Step, secrets []string) (report *schema.Report, typedSecret bool, err error)
-	Check(ctx context.Context, assertions []schema.Assertion, timeoutMs int, baselines runner.Baselines, secrets []string) *schema.Report
-	Prove(ctx context.Context, replay, fromFile *schema.Spec, out string) runner.Outcome
+	Act(ctx context.Context, step schema.Step, secrets map[string]string) (report *schema.Report, typedSecret bool, err error)
+	Check(ctx context.Context, assertions []schema.Assertion, timeoutMs int, baselines runner.Baselines, secrets map[string]string) *schema.Report
+	Prove(ctx context.Context, claim runner.DrivenClaim, out string) runner.Outcome
+	BeginTask() (address string)
 	Where(ctx context.Context) (schema.Moment, error)
 	Snapshot(ctx context.Context, target schema.Target) (string, error)
-	Picture(ctx context.Context, target schema.Target, fullPage bool) ([]byte, error)
-	Selector(ctx context.Context, ref string) (string, error)
+	Picture(ctx context.Context, target schema.Target, fullPage bool) (sheets [][]byte, notes []string, err error)
+	Target(ctx context.Context, ref string) (schema.Target, error)
 	Diagnostics() schema.Diagnostics
 	Redact(text string) string
 	AddSessions(map[string]*schema.Spec)
@@ -38,9 +39,10 @@ type page interface {
 // A session is an open page, and the spec that would get there again.
 type session struct {
 	page
-	// opening holds the arguments of browser_open, and steps the steps that have passed since.
-	opening object
-	steps   []any
+	task
+	wayIn
+	// baseURL is what the opening's address was resolved against, if anything.
+	baseURL string
 	// typed are the passwords that the agent typed, by the names that stand for them in steps.
 	typed map[string]string
 	// diagnosticsShown is how many diagnostics the agent has been shown.
@@ -123,9 +125,7 @@ func holdsKey(path string) bool {
 	return bytes.Contains(start, []byte("PRIVATE KEY-----"))
 }
 
-func secretsOf(spec *schema.Spec) []string { return slices.Collect(maps.Values(spec.Secrets)) }
-
-// resolve puts a selector in place of each snapshot reference in steps or assertions.
+// resolve puts a target in place of each snapshot reference in steps or assertions.
 func (s *session) resolve(ctx context.Context, parts ...any) error {
 	for _, part := range parts {
 		fields, _ := part.(object)
@@ -146,15 +146,28 @@ func (s *session) resolve(ctx context.Context, parts ...any) error {
 				return fmt.Errorf(`"ref" names an element by itself, and does not go with %q`, key)
 			}
 		}
-		selector, err := s.Selector(ctx, ref)
+		target, err := s.Target(ctx, ref)
 		if err != nil {
 			return err
 		}
 		delete(fields, "ref")
-		// The selector quotes the page, whose text must not read a variable.
-		fields["selector"] = strings.ReplaceAll(selector, "${", "$${")
+		delete(fields, "exact")
+		writeTarget(fields, target)
 	}
 	return nil
+}
+
+// writeTarget adds a target's keys to fields. They quote the page, whose text must not read a variable.
+func writeTarget(fields object, target schema.Target) {
+	var keys object
+	data, _ := json.Marshal(target)
+	_ = decode(data, &keys)
+	for key, value := range keys {
+		if text, ok := value.(string); ok {
+			value = literal(text)
+		}
+		fields[key] = value
+	}
 }
 
 // resolveDrop is resolve for the second target of a drag.
@@ -180,5 +193,5 @@ func (s *session) record(written object, step schema.Step, typedSecret bool) {
 		}
 		s.typed[name], written[key] = value, "${secret:"+name+"}"
 	}
-	s.steps = append(s.steps, written)
+	s.steps = append(s.steps, doneStep{written, step, typedSecret})
 }

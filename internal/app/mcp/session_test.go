@@ -25,11 +25,14 @@ type fakePage struct {
 	diagnostics []schema.Diagnostic
 	snapshot    string
 	baselines   runner.Baselines
+	results     []schema.Result
+	sheets      [][]byte
+	claim       runner.DrivenClaim
 	replay      *schema.Spec
 	closed      bool
 }
 
-func (p *fakePage) Act(ctx context.Context, step schema.Step, _ []string) (*schema.Report, bool, error) {
+func (p *fakePage) Act(ctx context.Context, step schema.Step, _ map[string]string) (*schema.Report, bool, error) {
 	p.steps = append(p.steps, step)
 	result := schema.StepResult{Status: schema.StatusPassed, Summary: step.Action + " " + step.Selector}
 	switch step.Selector {
@@ -45,21 +48,31 @@ func (p *fakePage) Act(ctx context.Context, step schema.Step, _ []string) (*sche
 	return &schema.Report{Steps: []schema.StepResult{result}}, step.Selector == "#password", nil
 }
 
-func (p *fakePage) Check(_ context.Context, _ []schema.Assertion, _ int, baselines runner.Baselines, _ []string) *schema.Report {
+func (p *fakePage) Check(_ context.Context, _ []schema.Assertion, _ int, baselines runner.Baselines, _ map[string]string) *schema.Report {
 	p.baselines = baselines
-	return &schema.Report{Verdict: schema.VerdictFailed}
+	return &schema.Report{Verdict: schema.VerdictFailed, Assertions: p.results}
 }
 
-func (p *fakePage) Prove(_ context.Context, replay, _ *schema.Spec, out string) runner.Outcome {
-	p.replay = replay
+// A claim fails if it is named "wrong".
+func (p *fakePage) Prove(_ context.Context, claim runner.DrivenClaim, out string) runner.Outcome {
+	p.claim, p.replay = claim, claim.Replay
+	if claim.Spec.Name == "wrong" {
+		return runner.Outcome{Report: &schema.Report{Verdict: schema.VerdictFailed}, Dir: out}
+	}
 	return runner.Outcome{Report: &schema.Report{Verdict: schema.VerdictPassed, Passed: true}, Dir: out}
 }
 
-func (p *fakePage) Selector(_ context.Context, ref string) (string, error) {
+func (p *fakePage) BeginTask() string { return "http://shop.test/orders?q=${x}" }
+
+func (p *fakePage) Picture(context.Context, schema.Target, bool) ([][]byte, []string, error) {
+	return p.sheets, nil, nil
+}
+
+func (p *fakePage) Target(_ context.Context, ref string) (schema.Target, error) {
 	if ref != "e1" {
-		return "", errors.New("that reference is stale")
+		return schema.Target{}, errors.New("that reference is stale")
 	}
-	return `[title="${secret:TOKEN}"]`, nil
+	return schema.Target{Selector: `[title="${secret:TOKEN}"]`}, nil
 }
 
 func (p *fakePage) Where(context.Context) (schema.Moment, error) {
@@ -147,7 +160,7 @@ func TestRefusedCallsDoNotReachThePage(t *testing.T) {
 func TestReplayHasThePassedStepsAndNoPassword(t *testing.T) {
 	withOpenPage(t, func(t *testing.T, c *client) {
 		const password = `{"action": "fill", "selector": "#password", "value": "hunter2"}`
-		c.call("act", `{"steps": [`+password+`, {"action": "click", "selector": "#missing"}, {"action": "reload"}]}`, "FAIL at step 2 of 3", "nothing matches")
+		c.call("act", `{"steps": [`+password+`, {"action": "click", "selector": "#missing"}, {"action": "reload"}]}`, "FAIL at step 2 of 3", "step 2: click #missing", "nothing matches")
 		c.call("act", `{"steps": [`+password+`, {"action": "press", "selector": "#password", "key": "x"}, {"action": "click", "ref": "e1"}]}`, "OK 3 steps")
 		c.call("prove", `{"assertions": [{"type": "text", "value": "Paid"}]}`, "PASS", "replay.json", "report.html")
 		replay := c.page.replay

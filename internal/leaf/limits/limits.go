@@ -147,7 +147,10 @@ const (
 
 // Answers to an agent.
 const (
-	AnswerBytes = 40_000
+	// AnswerBytes is the size of an answer's text in JSON. Some clients cut at 12,000 bytes without a word.
+	AnswerBytes = 10_000
+	// InlinePictureSide is the longest side, in pixels, that models take once they have been sent many pictures.
+	InlinePictureSide = 2000
 	// InlinePictureBytes is the size of a picture in base64.
 	InlinePictureBytes = 5 << 20
 )

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"browserproof/capture"
@@ -23,8 +24,9 @@ type Driven struct {
 	// base holds what lasts from call to call: the session, its secrets, its film, and the steps' pictures.
 	base     *run
 	browsers *Browsers
-	// done are the steps that passed, and refused those that did not.
-	done    []schema.StepResult
+	// done are the task's steps that passed, and results what came of them. refused are those that did not.
+	done    []schema.Step
+	results []schema.StepResult
 	refused []schema.Event
 }
 
@@ -56,9 +58,18 @@ func (d *Driven) AddSessions(sessions map[string]*schema.Spec) {
 // Redact takes the secrets that the session knows out of a text.
 func (d *Driven) Redact(text string) string { return d.base.secrets.RedactExcerpt(text) }
 
-// Selector returns a lasting selector for a reference of the latest snapshot.
-func (d *Driven) Selector(ctx context.Context, ref string) (string, error) {
-	return d.base.session.Tab().Selector(ctx, ref)
+// Target returns a lasting target for a reference of the latest snapshot.
+func (d *Driven) Target(ctx context.Context, ref string) (schema.Target, error) {
+	return d.base.session.Tab().Target(ctx, ref)
+}
+
+// BeginTask forgets the steps so far and their pictures, and returns the address at which the next task begins.
+func (d *Driven) BeginTask() string {
+	base := d.base
+	d.done, d.results, d.refused = nil, nil, nil
+	base.pictures, base.film = nil, film{fromMs: base.elapsed()}
+	base.report.Notes = []string{"This task began on the page of an earlier proof. The steps before that are left out; the requests and errors still count."}
+	return base.session.Tab().URL()
 }
 
 // derive returns a run of spec on the session as it stands.
@@ -68,30 +79,38 @@ func (d *Driven) derive(spec *schema.Spec) *run {
 	base.secrets.Add(r.secrets.Values()...)
 	r.secrets, r.started, r.browser, r.session, r.acted = base.secrets, base.started, base.browser, base.session, base.acted
 	d.AddSessions(spec.Sessions)
-	r.roles = base.roles
+	r.roles, r.jars = base.roles, base.jars
 	r.report.StartedAt, r.report.Browser = base.report.StartedAt, base.report.Browser
 	return r
 }
 
 // scratchRun is derive for steps and assertions that are no claim, and whose report is no evidence.
-func (d *Driven) scratchRun(steps []schema.Step, assertions []schema.Assertion, timeoutMs int) *run {
-	return d.derive(&schema.Spec{Steps: steps, Assertions: assertions, TimeoutMs: cmp.Or(timeoutMs, d.base.spec.TimeoutMs), SettleMs: d.base.spec.SettleMs})
+// They can read what the task's earlier steps remembered.
+func (d *Driven) scratchRun(parts schema.Spec) *run {
+	base := d.base
+	parts.Setup, parts.Access = d.done, base.spec.Access
+	parts.TimeoutMs, parts.SettleMs = cmp.Or(parts.TimeoutMs, base.spec.TimeoutMs), base.spec.SettleMs
+	spec := parts.Filled(&schema.Report{Steps: d.results, Inputs: schema.Inputs{RunID: base.runID}})
+	spec.Setup = nil
+	r := d.derive(spec)
+	r.report.ClaimFrom = "agent"
+	return r
 }
 
-// Act does one step. It returns a report of that step alone, and whether it typed into a password field.
-func (d *Driven) Act(ctx context.Context, step schema.Step, secrets []string) (report *schema.Report, typedSecret bool, err error) {
+// Act does one step, whose variables may read secrets. It returns a report of that step alone, and whether it typed into a password field.
+func (d *Driven) Act(ctx context.Context, step schema.Step, secrets map[string]string) (report *schema.Report, typedSecret bool, err error) {
 	if len(d.done) >= limits.Steps {
-		return nil, false, fmt.Errorf("a session holds at most %d steps\nprove what is done, and open the page again", limits.Steps)
+		return nil, false, fmt.Errorf("a task holds at most %d steps\nprove what is done, or open the page again", limits.Steps)
 	}
 	base := d.base
-	base.secrets.Add(secrets...)
 	d.browsers.ForgetFailedSignIns()
-	r := d.scratchRun([]schema.Step{step}, nil, 0)
+	r := d.scratchRun(schema.Spec{Steps: []schema.Step{step}, Secrets: secrets})
 	r.film, r.stepsBefore = base.film, len(d.done)
 	err = r.doSteps(ctx, r.spec.Steps, 0)
 	base.film, base.acted = r.film, r.acted
 	if result := r.report.Steps[0]; err == nil {
-		d.done, base.pictures = append(d.done, detached(result)), append(base.pictures, r.pictures...)
+		d.done, d.results = append(d.done, step), append(d.results, detached(result))
+		base.pictures = append(base.pictures, r.pictures...)
 		base.report.Notes = append(base.report.Notes, r.report.Notes...)
 	} else if len(d.refused) < limits.Events {
 		d.refused = append(d.refused, schema.Event{AtMs: result.AtMs, Kind: "error", Text: result.Summary + " was not done: " + cmp.Or(result.Error, "it did not hold")})
@@ -103,11 +122,10 @@ func (d *Driven) Act(ctx context.Context, step schema.Step, secrets []string) (r
 }
 
 // Check judges assertions on the spot.
-func (d *Driven) Check(ctx context.Context, assertions []schema.Assertion, timeoutMs int, baselines Baselines, secrets []string) *schema.Report {
-	d.base.secrets.Add(secrets...)
-	r := d.scratchRun(nil, assertions, timeoutMs)
+func (d *Driven) Check(ctx context.Context, assertions []schema.Assertion, timeoutMs int, baselines Baselines, secrets map[string]string) *schema.Report {
+	r := d.scratchRun(schema.Spec{Assertions: assertions, TimeoutMs: timeoutMs, Secrets: secrets})
 	r.Baselines = baselines
-	j, err := r.judge().All(ctx, assertions, r.timeout(), capture.PictureOptions{Name: "check"})
+	j, err := r.judge().All(ctx, r.spec.Assertions, r.timeout(), capture.PictureOptions{Name: "check"})
 	r.keep(j.Albums...)
 	r.report.Assertions, r.report.Moments, r.report.Diagnostics = j.Results, j.Moments, r.session.Diagnostics()
 	r.fail(ctx, err)
@@ -130,8 +148,9 @@ func (d *Driven) Diagnostics() schema.Diagnostics {
 	return redact.All(d.base.session.Diagnostics(), d.base.secrets)
 }
 
-// Picture returns a masked PNG of a target, the whole page or the window.
-func (d *Driven) Picture(ctx context.Context, target schema.Target, fullPage bool) ([]byte, error) {
+// Picture returns a masked picture of a target, the whole page or the window, as PNG files that
+// go one under the other. The notes say what it lacks.
+func (d *Driven) Picture(ctx context.Context, target schema.Target, fullPage bool) (sheets [][]byte, notes []string, err error) {
 	var wanted []schema.Assertion
 	kind := "step"
 	if fullPage {
@@ -139,17 +158,23 @@ func (d *Driven) Picture(ctx context.Context, target schema.Target, fullPage boo
 	} else if target.IsSet() {
 		wanted, kind = []schema.Assertion{{Type: "screenshot", Target: target}}, "actual"
 	}
-	r := d.scratchRun(nil, wanted, int(patience.Milliseconds()))
+	r := d.scratchRun(schema.Spec{Assertions: wanted, TimeoutMs: int(patience.Milliseconds())})
 	r.acted = false // nothing is claimed, so nothing need go on holding
 	j, err := r.judge().All(ctx, wanted, r.timeout(), capture.PictureOptions{Name: "inspect", FullPage: fullPage})
 	r.keep(j.Albums...)
-	switch at := slices.IndexFunc(r.pictures, func(p capture.Picture) bool { return p.Kind == kind }); {
-	case err != nil:
-		return nil, err
-	case at >= 0:
-		return r.pictures[at].PNG, nil
-	case len(j.Results) > 0:
-		return nil, errors.New(j.Results[0].Error)
+	notes = r.report.Notes
+	for _, p := range r.pictures {
+		if p.Kind == kind && (fullPage || sheets == nil) {
+			sheets = append(sheets, p.PNG)
+			// No file is written, so the agent has no use for a note that names one.
+			notes = slices.DeleteFunc(notes, func(note string) bool { return strings.Contains(note, p.Path) })
+		}
 	}
-	return nil, errors.New("the page was replaced before its picture could be taken")
+	switch {
+	case err != nil || sheets != nil:
+		return sheets, notes, err
+	case len(j.Results) > 0:
+		return nil, nil, errors.New(j.Results[0].Error)
+	}
+	return nil, nil, errors.New("the page was replaced before its picture could be taken")
 }

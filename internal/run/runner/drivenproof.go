@@ -16,27 +16,35 @@ import (
 // ReplayFile is the file of an agent's proof that holds its actions as a spec.
 const ReplayFile = "replay.json"
 
-// Prove makes a proof, in the folder out, of where the agent has got to. replay
-// has the steps that passed and the assertions. It is the claim too, unless one from a file is given.
-func (d *Driven) Prove(ctx context.Context, replay, fromFile *schema.Spec, out string) Outcome {
-	base, claim := d.base, replay
-	if fromFile != nil {
-		claim = fromFile
-	}
+// A DrivenClaim is what an agent asks to have proved.
+type DrivenClaim struct {
+	// Spec is a file's, or else has the task's steps and the agent's own assertions.
+	Spec     *schema.Spec
+	FromFile bool
+	// Replay does the task again in a fresh browser.
+	Replay *schema.Spec
+	// Answer is the agent's answer to the task, or nil.
+	Answer *string
+}
+
+// Prove makes a proof, in the folder out, of where the agent has got to.
+func (d *Driven) Prove(ctx context.Context, c DrivenClaim, out string) Outcome {
+	base, claim := d.base, c.Spec
 	// The pictures so far were painted over by what was known when they were taken.
 	hidesMore := slices.ContainsFunc(claim.Mask, func(s string) bool { return !slices.Contains(base.spec.Mask, s) }) ||
 		slices.ContainsFunc(slices.Collect(maps.Values(claim.Secrets)), func(s string) bool { return !base.secrets.Holds(s) })
 	if hidesMore {
-		base.film, base.spec.Mask = film{}, slices.Concat(base.spec.Mask, claim.Mask)
+		base.film, base.spec.Mask = film{fromMs: base.film.fromMs}, slices.Concat(base.spec.Mask, claim.Mask)
 		base.session.Mask(base.spec.Mask)
 		base.note("Earlier frames are left out, since the spec hides more than they did.")
 	}
 	r := d.derive(claim)
-	r.Out, r.film, r.events, r.replay = out, base.film, slices.Clone(d.refused), replay
+	r.Out, r.film, r.events, r.replay = out, base.film, slices.Clone(d.refused), c.Replay
+	r.Answer, r.report.Answer = c.Answer, c.Answer
 	r.film.frames, r.report.Notes = slices.Clone(r.film.frames), slices.Clone(base.report.Notes)
-	if fromFile == nil {
+	if !c.FromFile {
 		r.report.ClaimFrom, r.report.SpecFile = "agent", ""
-		adoptSteps(r, d.done, base)
+		adoptSteps(r, d.results, base)
 	} else {
 		r.leaveOutSteps(0, "The agent did the task, so the spec's setup and steps were left out.")
 		r.report.URL = cmp.Or(r.report.URL, base.spec.URL)
@@ -46,7 +54,7 @@ func (d *Driven) Prove(ctx context.Context, replay, fromFile *schema.Spec, out s
 		if claim.Session != "" && claim.Session != base.roles.first {
 			r.note(fmt.Sprintf("The session %q was left out: the page is as the agent opened it.", claim.Session))
 		}
-		for _, step := range d.done {
+		for _, step := range d.results {
 			r.events = append(r.events, schema.Event{AtMs: step.AtMs, Kind: "action", Text: step.Summary})
 		}
 	}

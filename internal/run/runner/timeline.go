@@ -17,6 +17,8 @@ type film struct {
 	frames  []still
 	bytes   int
 	dropped int
+	// fromMs is when the timeline starts. Earlier events belong to an agent's earlier tasks.
+	fromMs int
 }
 
 type still struct {
@@ -84,6 +86,7 @@ func (r *run) addTimeline() {
 		r.pictures = append(r.pictures, frame.Picture)
 		events = append(events, schema.Event{AtMs: frame.atMs, Kind: "frame", Picture: frame.Path})
 	}
+	events = slices.DeleteFunc(events, func(e schema.Event) bool { return e.AtMs < r.film.fromMs })
 	slices.SortStableFunc(events, func(a, b schema.Event) int { return cmp.Compare(a.AtMs, b.AtMs) })
 	r.report.Timeline = events
 }
