@@ -68,9 +68,10 @@ test-quick: build
 	go test -trimpath -vet=off $$(go list ./... | grep -vxF -e browserproof $(BROWSER_PACKAGES:%=-e browserproof/%))
 	go test -trimpath -vet=off -count=1 -run '^Test($(subst $(space),|,$(strip $(QUICK_TESTS))))$$' ./e2e ./internal/run/setup
 
-# What `make test` only samples: every verdict case in full Chromium, and 200 signals.
+# What `make test` only samples: every verdict case in full Chromium, 200 signals, and live tabs in a real window.
 test-wide: test-setup
-	$(GO_TEST) ./e2e -run '^Test(Verdicts|SignalsAtRandomMoments)$$' -wide
+	scripts/apt-install.sh xvfb
+	$(GO_TEST) ./e2e -run '^Test(Verdicts|SignalsAtRandomMoments|TabsThatTheBrowserHasPutAside)$$' -wide
 
 # The names of these tests start with TestApp. Only the packages that have any are linked.
 APP_PACKAGES = $(sort $(dir $(shell grep -rl '^func TestApp' --include='*_test.go' --exclude-dir=.cache .)))
