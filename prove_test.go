@@ -68,6 +68,9 @@ func TestARunWithNoVerdictIsAnErrorAndStillSigned(t *testing.T) {
 	if !errors.Is(err, ErrCannotCheck) || errors.Is(err, ErrNotProved) || result == nil || result.Dir != "browserproof-artifacts" {
 		t.Fatalf("got %+v, %v", result, err)
 	}
+	if from := result.Report.ClaimFrom; from != "" {
+		t.Errorf("a spec that came from no file is said to come from %q", from)
+	}
 	if v, err := Verify(result.Dir, proof.VerifyOptions{}); !errors.Is(err, ErrNotProved) || !v.Authentic {
 		t.Errorf("got %+v, %v; want authentic evidence that is not a pass", v, err)
 	}

@@ -166,11 +166,14 @@ func newRun(spec *schema.Spec, o Options) *run {
 	}
 	r.report = &schema.Report{
 		FormatVersion: schema.FormatVersion, ObserverVersion: capture.ObserverVersion, ToolVersion: o.Version, Strict: o.Strict, Name: spec.Name, URL: spec.URL,
-		Spec: spec.Written, SpecFile: spec.File, Variant: spec.Variant, ClaimFrom: "file", Inputs: spec.Inputs,
+		Spec: spec.Written, SpecFile: spec.File, Variant: spec.Variant, Inputs: spec.Inputs,
 		Steps: plannedSteps(spec), Moments: []schema.Moment{}, Notes: []string{}, Pictures: []schema.Picture{},
 		Diagnostics: schema.Diagnostics{Records: []schema.Diagnostic{}},
 		Browser:     schema.Browser{Reached: o.Mode.reached, IgnoreHTTPSErrors: spec.Access.IgnoreHTTPSErrors},
 		Commit:      o.Commit, CIRun: o.CIRun, Nonce: o.Nonce, Answer: o.Answer,
+	}
+	if spec.File != "" {
+		r.report.ClaimFrom = "file"
 	}
 	if !o.Mode.takesTabAsItIs {
 		r.report.Browser.Viewport, r.report.Browser.Emulation = spec.Viewport, spec.Emulation.OrNil()
