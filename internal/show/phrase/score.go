@@ -75,13 +75,16 @@ func ScoreDetails(summary *schema.Summary) []string {
 // TaskScore returns "2 of 3 passed, median 4.1 s".
 func TaskScore(s *schema.TaskScore) string {
 	words := fmt.Sprintf("%d of %d passed", s.Passed, s.Attempts)
-	if s.MedianAgentMs > 0 {
-		words += ", median " + Duration(s.MedianAgentMs)
+	switch {
+	case s.MedianAgentMs == 0:
+		return words
+	case s.Attempts == 1:
+		return words + ", " + Duration(s.MedianAgentMs)
 	}
-	return words
+	return words + ", median " + Duration(s.MedianAgentMs)
 }
 
 // ScoredAgent returns the command of a scored agent, and what it was given.
 func ScoredAgent(s *schema.Scoring) string {
-	return fmt.Sprintf("%s (%s at each task, of at most %s)", Shorten(Command(&schema.Agent{Command: s.Command}), 300), Count(s.AttemptsPerTask, "attempt"), Duration(s.TimeoutMs))
+	return fmt.Sprintf("%s (%s at each task, of at most %s)", Shorten(Command(&schema.Agent{Command: s.Command}), 300), Count(s.AttemptsPerTask, "attempt"), strings.TrimSuffix(Duration(s.TimeoutMs), " 0 s"))
 }
