@@ -44,7 +44,7 @@ SERVERS_STAMP := $(call stamp,sigstore,$(FULCIO) $(REKOR) $(CT_LOG) $(TIMESTAMPS
 LINTER_STAMP  := $(call stamp,linter,$(GOLANGCI_LINT))
 TSC_STAMP     := $(call stamp,tsc,$(TYPESCRIPT) $(NODE_TYPES))
 
-.PHONY: build demo bench test test-quick test-wide test-apps test-components test-race fuzz test-sigstore sigstore-servers test-setup ci-setup lint lint-go lint-js cross-compile
+.PHONY: build demo bench test test-quick test-wide test-scores test-apps test-components test-race fuzz test-sigstore sigstore-servers test-setup ci-setup lint lint-go lint-js cross-compile
 
 build:
 	go build -trimpath -o bin/ ./cmd/browserproof
@@ -77,6 +77,10 @@ test-wide: test-setup
 APP_PACKAGES = $(sort $(dir $(shell grep -rl '^func TestApp' --include='*_test.go' --exclude-dir=.cache .)))
 test-apps: test-setup $(APPS_STAMP) $(AGENTS_STAMP) $(DEVTOOLS_STAMP) $(PEERS_STAMP)
 	PATH="$(CURDIR)/.cache/agents/node_modules/.bin:$(CURDIR)/.cache/devtools/node_modules/.bin:$(CURDIR)/.cache/apps/bin:$$PATH" $(GO_TEST) -tags apps -run '^TestApp' $(APP_PACKAGES)
+
+# What `make test-apps` only samples: three scripted agents on all ten tasks of examples/gitea-tasks.
+test-scores: test-setup $(APPS_STAMP) $(AGENTS_STAMP)
+	PATH="$(CURDIR)/.cache/apps/bin:$$PATH" $(GO_TEST) -v -tags apps ./e2e -run '^TestAppScores' -wide
 
 # CLAIMS is a pattern that picks pages, or PAGE/CLAIM. Without -v, a run that passes would not print its totals.
 CLAIMS := .
