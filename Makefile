@@ -10,6 +10,8 @@ APPS          := gitea=1.25.5 cosign=3.0.4 nodejs=24.16.0 actionlint=1.7.12 shel
 # Agents and their tools from npm, for the same tests. They run on that Node.js.
 AGENTS        := agent-browser@0.41.2 @playwright/mcp@0.0.86 @earendil-works/pi-coding-agent@1.10.0
 DEVTOOLS_MCP  := chrome-devtools-mcp@1.13.0
+# Coding agents from npm, for the tests whose names start with TestClient.
+CLIENTS       := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
 # The tools that we are compared with, in those tests and in the benchmarks.
 PEERS         := @playwright/test@1.64.1 @axe-core/playwright@4.14.1 axe-core@4.14.1 pixelmatch@8.0.0
 # Libraries from npm, for the tests with the build tag "components". Each has a build for browsers.
@@ -38,13 +40,14 @@ TODOMVC_STAMP := $(call stamp,todomvc,$(TODOMVC_SHA256))
 APPS_STAMP    := $(call stamp,apps,$(APPS))
 AGENTS_STAMP  := $(call stamp,agents,$(AGENTS))
 DEVTOOLS_STAMP := $(call stamp,devtools,$(DEVTOOLS_MCP))
+CLIENTS_STAMP := $(call stamp,clients,$(CLIENTS))
 PEERS_STAMP   := $(call stamp,peers,$(PEERS))
 COMPONENTS_STAMP := $(call stamp,components,$(COMPONENTS))
 SERVERS_STAMP := $(call stamp,sigstore,$(FULCIO) $(REKOR) $(CT_LOG) $(TIMESTAMPS))
 LINTER_STAMP  := $(call stamp,linter,$(GOLANGCI_LINT))
 TSC_STAMP     := $(call stamp,tsc,$(TYPESCRIPT) $(NODE_TYPES))
 
-.PHONY: build demo bench test test-quick test-wide test-scores test-apps test-components test-race fuzz test-sigstore sigstore-servers test-setup ci-setup lint lint-go lint-js cross-compile
+.PHONY: build demo bench test test-quick test-wide test-scores test-apps test-clients test-components test-race fuzz test-sigstore sigstore-servers test-setup ci-setup lint lint-go lint-js cross-compile
 
 build:
 	go build -trimpath -o bin/ ./cmd/browserproof
@@ -77,10 +80,16 @@ test-wide: test-setup
 APP_PACKAGES = $(sort $(dir $(shell grep -rl '^func TestApp' --include='*_test.go' --exclude-dir=.cache .)))
 test-apps: test-setup $(APPS_STAMP) $(AGENTS_STAMP) $(DEVTOOLS_STAMP) $(PEERS_STAMP)
 	PATH="$(CURDIR)/.cache/agents/node_modules/.bin:$(CURDIR)/.cache/devtools/node_modules/.bin:$(CURDIR)/.cache/apps/bin:$$PATH" $(GO_TEST) -tags apps -run '^TestApp' $(APP_PACKAGES)
+	$(MAKE) --assume-old=test-setup test-clients
 
 # What `make test-apps` only samples: three scripted agents on all ten tasks of examples/gitea-tasks.
 test-scores: test-setup $(APPS_STAMP) $(AGENTS_STAMP)
 	PATH="$(CURDIR)/.cache/apps/bin:$$PATH" $(GO_TEST) -v -tags apps ./e2e -run '^TestAppScores' -wide
+
+# Claude Code and Codex default to public hosts, so they get no network but loopback.
+test-clients: test-setup $(CLIENTS_STAMP)
+	scripts/apt-install.sh iproute2 git
+	$(GO_TEST) -tags apps -exec "'$(CURDIR)/scripts/loopback-only.sh'" -run '^TestClient' ./e2e
 
 # CLAIMS is a pattern that picks pages, or PAGE/CLAIM. Without -v, a run that passes would not print its totals.
 CLAIMS := .
@@ -120,7 +129,7 @@ test-setup: build $(TODOMVC_STAMP)
 	bin/browserproof setup --with-deps --headed
 
 # This installs all that .ci/run needs, so that its jobs never install at the same time.
-ci-setup: test-setup $(APPS_STAMP) $(AGENTS_STAMP) $(DEVTOOLS_STAMP) $(PEERS_STAMP) $(LINTER_STAMP) $(TSC_STAMP)
+ci-setup: test-setup $(APPS_STAMP) $(AGENTS_STAMP) $(CLIENTS_STAMP) $(DEVTOOLS_STAMP) $(PEERS_STAMP) $(LINTER_STAMP) $(TSC_STAMP)
 
 lint: lint-go lint-js cross-compile
 
@@ -158,6 +167,13 @@ $(AGENTS_STAMP): | $(APPS_STAMP)
 $(DEVTOOLS_STAMP): | $(APPS_STAMP)
 	rm -rf $(@D)
 	PATH="$(CURDIR)/.cache/apps/bin:$$PATH" $(NPM) --prefix $(@D) $(DEVTOOLS_MCP)
+	touch $@
+
+# Claude Code's install script only puts this platform's program in its place.
+$(CLIENTS_STAMP): | $(APPS_STAMP)
+	rm -rf $(@D)
+	PATH="$(CURDIR)/.cache/apps/bin:$$PATH" $(NPM) --prefix $(@D) $(CLIENTS)
+	.cache/apps/bin/node $(@D)/node_modules/@anthropic-ai/claude-code/install.cjs
 	touch $@
 
 $(PEERS_STAMP): | $(APPS_STAMP)
