@@ -49,6 +49,8 @@ type Options struct {
 	Card bool
 	// UpdateBaselines writes the baselines that are missing or differ. A run that writes one does not pass.
 	UpdateBaselines bool
+	// Answer is what an agent said at the end of its task, for the spec's answer assertions. "" is none.
+	Answer string
 	// Nonce is recorded, so that [Verify] can tell this proof from an older one.
 	Nonce string
 	// Commit is recorded in place of the commit that CI or the checkout names.

@@ -61,7 +61,13 @@ func (v rules) judge(a schema.Assertion, o schema.Observation) schema.Result {
 		r.Failure, r.Error = different, "but it does hold: "+f.actual
 	default:
 		r.Status, r.Passed = schema.StatusPassed, true
-		if code, message := v.warningFor(a, o); code != "" {
+		warn := v.warningFor
+		if a.IsTyped() {
+			warn = v.warnTyped
+		}
+		if a.Traits().HasBranches {
+			r.Warning = v.branchWarning(a, o)
+		} else if code, message := warn(a, o); code != "" {
 			r.Warning = &schema.Warning{Code: code, Message: r.Expected + ": " + message, Line: r.Line}
 		}
 	}
@@ -71,7 +77,9 @@ func (v rules) judge(a schema.Assertion, o schema.Observation) schema.Result {
 func (v rules) find(a schema.Assertion, o schema.Observation) finding {
 	k, known := kindsUnder[v][a.Type]
 	switch {
-	case !known:
+	case a.Traits().HasBranches && o.Unchecked == "":
+		return v.judgeAnyOf(a, o)
+	case !known && !a.Traits().HasBranches:
 		return finding{cannotTell: fmt.Sprintf("this release cannot judge the type %q", a.Type)}
 	case a.Source.Unfilled != "":
 		return finding{cannotTell: a.Source.Unfilled}
@@ -80,7 +88,12 @@ func (v rules) find(a schema.Assertion, o schema.Observation) finding {
 	case o.Missing != "":
 		return finding{failure: missing, reason: withNearest("nothing matches "+o.Missing, o), nothingToJudge: true}
 	}
-	f := k.judge(a, o)
+	var f finding
+	if a.IsTyped() || a.Content.IsTyped() {
+		f = v.findTyped(a, o, k)
+	} else {
+		f = k.judge(a, o)
+	}
 	if !f.holds && !f.conclusive && f.cannotTell == "" {
 		f.cannotTell = o.Incomplete
 	}

@@ -30,7 +30,7 @@ func (v rules) conclude(spec *schema.Spec, r *schema.Report) {
 	for i := range min(len(steps), len(r.Steps)) {
 		passed = v.concludeStep(steps[i], &r.Steps[i], r) && passed
 	}
-	r.Assertions = v.judgeAll(spec.Assertions, r.Assertions)
+	r.Assertions = v.judgeAll(spec.Assertions, withAnswer(spec.Assertions, r.Assertions, r.Answer))
 	passed = passed && len(r.Assertions) > 0 && allPassed(r.Assertions)
 	if passed {
 		r.Warnings = append(r.Warnings, warnings(spec.Assertions, r.Assertions, r.Moments)...)
@@ -71,7 +71,7 @@ func (v rules) concludeStep(step schema.Step, result *schema.StepResult, r *sche
 	if !step.Traits().IsCheckpoint {
 		return result.Status == schema.StatusPassed || result.Status == schema.StatusSkipped
 	}
-	result.Assertions = v.judgeAll(step.Assertions, result.Assertions)
+	result.Assertions = v.judgeAll(step.Assertions, withAnswer(step.Assertions, result.Assertions, r.Answer))
 	if !allPassed(result.Assertions) {
 		if result.Status == schema.StatusPassed {
 			result.Status = schema.StatusFailed

@@ -109,19 +109,19 @@ func decodeExcept(text, separators string) string {
 func (v rules) judgeURL(a schema.Assertion, o schema.Observation) finding {
 	var forms []string
 	if o.Text != nil {
-		forms = v.addressForms(*o.Text, a.Part)
+		forms = v.comparedForms(a, *o.Text)
 	}
 	if forms == nil {
 		return finding{cannotTell: "the address could not be read"}
 	}
-	return finding{holds: slices.ContainsFunc(forms, pattern(a).Holds), actual: forms[0], failure: different, reason: "it is " + quote(forms[0])}
+	return finding{holds: slices.ContainsFunc(forms, meets(a, pattern(a).Holds)), actual: forms[0], failure: different, reason: "it is " + quote(forms[0])}
 }
 
 func (v rules) judgeTitle(a schema.Assertion, o schema.Observation) finding {
 	if o.Text == nil {
 		return finding{cannotTell: "the title could not be read"}
 	}
-	return finding{holds: v.asRead(a).Holds(*o.Text), actual: *o.Text, failure: different, reason: "it is " + quote(*o.Text)}
+	return finding{holds: meets(a, v.asRead(a).Holds)(*o.Text), actual: *o.Text, failure: different, reason: "it is " + quote(*o.Text)}
 }
 
 func judgeStatus(a schema.Assertion, o schema.Observation) finding {
@@ -137,7 +137,7 @@ func judgeEntry(a schema.Assertion, o schema.Observation) finding {
 	if o.Text == nil {
 		return finding{actual: "absent", failure: missing, reason: withNearest("there is none of that name", o), nothingToJudge: a.Comparison.IsSet()}
 	}
-	f := finding{holds: pattern(a).HoldsExactly(*o.Text), actual: *o.Text, failure: different, reason: "it is " + quote(*o.Text)}
+	f := finding{holds: meets(a, pattern(a).HoldsExactly)(*o.Text), actual: *o.Text, failure: different, reason: "it is " + quote(*o.Text)}
 	if a.Traits().SecretValue {
 		f.actual, f.reason = "present; its value is withheld", "it has another value"
 	}

@@ -27,7 +27,7 @@ func judgeDownload(a schema.Assertion, o schema.Observation) finding {
 		case selected && !a.Content.IsSet():
 			return finding{holds: true, actual: actual}
 		case selected:
-			content := judgeContent(a.Content, d)
+			content := judgeContent(a, d)
 			if content.actual = actual; content.holds {
 				return content
 			} else if nearest == nil || nearest.cannotTell == "" {
@@ -45,9 +45,13 @@ func judgeDownload(a schema.Assertion, o schema.Observation) finding {
 }
 
 // judgeContent can find a text in a part of a file, but cannot find there that the file lacks it.
-func judgeContent(c schema.Comparison, d schema.Download) finding {
+func judgeContent(a schema.Assertion, d schema.Download) finding {
+	c := a.Content
+	if c.IsTyped() && d.Text != nil && !d.Cut && d.Unreadable == "" {
+		return judgeQuantityInFile(a, quote(d.Filename), *d.Text)
+	}
 	pattern := textmatch.New(c.Equals, c.Contains, c.Matches, c.IgnoreCase)
-	if d.Text != nil && (c.Equals == nil || !d.Cut) {
+	if d.Text != nil && !c.IsTyped() && (c.Equals == nil || !d.Cut) {
 		if _, holds := pattern.FindInFile(*d.Text); holds {
 			return finding{holds: true}
 		}

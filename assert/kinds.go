@@ -32,8 +32,8 @@ var (
 	kinds      = kindsUnder[today]
 )
 
-// kinds has a row for each type in schema's table, and one for "unchecked", the
-// type that the loader gives to a claim in prose.
+// kinds has a row for each type in schema's table but anyOf, which is made of the others,
+// and one for "unchecked", the type that the loader gives to a claim in prose.
 func (v rules) kinds() map[string]kind {
 	return map[string]kind{
 		"url":           {judge: v.judgeURL, words: urlWords, warn: v.warnURL},
@@ -53,6 +53,7 @@ func (v rules) kinds() map[string]kind {
 		"noErrors":      {judge: judgeNoErrors, words: noErrorsWords},
 		"download":      {judge: judgeDownload, words: downloadWords},
 		"api":           {judge: judgeAPI, words: apiWords, warn: warnAPI},
+		"answer":        {judge: judgeAnswer, words: answerWords, warn: v.warnAnswer},
 		"cookie":        {judge: judgeEntry, words: entryWords},
 		"storage":       {judge: judgeEntry, words: entryWords},
 		"unchecked":     {judge: judgeProse, words: proseWords, unobserved: true},

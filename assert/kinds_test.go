@@ -17,7 +17,7 @@ func TestEveryTypeInTheSchemaHasAJudge(t *testing.T) {
 	// The loader rewrites these to other types, so they are never judged.
 	shortForms := []string{"urlIncludes", "titleIncludes", "selectorVisible"}
 	for _, name := range types {
-		if k := kinds[name]; (k.judge == nil || k.words == nil) && !slices.Contains(shortForms, name) {
+		if k := kinds[name]; (k.judge == nil || k.words == nil) && !slices.Contains(shortForms, name) && name != "anyOf" {
 			t.Errorf("the type %q needs a row in kinds, with a judge and words", name)
 		}
 	}

@@ -13,14 +13,14 @@ func isSeen(m schema.Match) bool { return m.Seen }
 // occurrences returns the matches whose recorded text does meet the assertion.
 func occurrences(a schema.Assertion, o schema.Observation) []schema.Match {
 	p := pattern(a)
-	holds := map[string]bool{}
+	holds, isMet := map[string]bool{}, meets(a, p.Holds)
 	return filter(o.Matches, func(m schema.Match) bool {
 		if m.Value == nil {
 			return false
 		}
 		if _, ok := holds[*m.Value]; !ok {
 			// A regular expression may need the spaces or the letters around its match.
-			holds[*m.Value] = p.Holds(*m.Value) || a.Matches != nil && p.Folded().HoldsExactly(m.Before+*m.Value+m.After)
+			holds[*m.Value] = isMet(*m.Value) || a.Matches != nil && p.Folded().HoldsExactly(m.Before+*m.Value+m.After)
 		}
 		return holds[*m.Value]
 	})

@@ -13,7 +13,9 @@ import (
 // assertion names.
 func (v rules) selectsRequest(a schema.Assertion, r schema.Request) bool {
 	return (a.Method == "" || strings.EqualFold(a.Method, r.Method)) &&
-		slices.ContainsFunc(v.addressForms(r.URL, ""), func(s string) bool { return strings.Contains(s, a.URL) })
+		slices.ContainsFunc(v.addressForms(r.URL, ""), func(s string) bool {
+			return strings.Contains(s, a.URL) && (a.Matches == nil || asWritten(a).HoldsExactly(s))
+		})
 }
 
 // onlyInsideNumber reports whether a request's address has the assertion's only as
@@ -28,9 +30,22 @@ func (v rules) onlyInsideNumber(a schema.Assertion, r schema.Request) bool {
 
 // meeting returns the requests that make a request assertion hold.
 func (v rules) meeting(a schema.Assertion, o schema.Observation) []schema.Request {
-	return filter(o.Requests, func(r schema.Request) bool {
-		return v.selectsRequest(a, r) && (!a.Status.IsSet() || r.Status != 0 && inRange(a.Status, r.Status))
+	return filter(v.named(a, o), func(r schema.Request) bool {
+		return (!a.Status.IsSet() || r.Status != 0 && inRange(a.Status, r.Status)) && fitSent(a, r).holds
 	})
+}
+
+// named returns the requests that an assertion is about.
+func (v rules) named(a schema.Assertion, o schema.Observation) []schema.Request {
+	named := filter(o.Requests, func(r schema.Request) bool { return v.selectsRequest(a, r) })
+	if !a.Last || len(named) == 0 {
+		return named
+	}
+	// A later request to /orders/302 is not the last one to /orders/30.
+	if whole := filter(named, func(r schema.Request) bool { return !v.onlyInsideNumber(a, r) }); len(whole) > 0 {
+		named = whole
+	}
+	return named[len(named)-1:]
 }
 
 // bestRequest picks, of some requests that meet an assertion, the one that leaves least doubt.
@@ -61,16 +76,16 @@ func (v rules) judgeRequest(a schema.Assertion, o schema.Observation) finding {
 		}
 		return finding{holds: true, actual: requestOutcome(r)}
 	}
-	named := filter(o.Requests, func(r schema.Request) bool { return v.selectsRequest(a, r) })
+	named := v.named(a, o)
 	if len(named) == 0 {
 		return finding{actual: "no such request", failure: missing, reason: withNearest("the page made no such request", o)}
 	}
 	last := requestOutcome(named[len(named)-1])
 	f := finding{actual: last, failure: different, reason: last}
-	if i := slices.IndexFunc(named, isUnanswered); i >= 0 {
+	if i := slices.IndexFunc(named, func(r schema.Request) bool { return isUnanswered(r) && fitSent(a, r).holds }); i >= 0 {
 		f.cannotTell = requestOutcome(named[i])
 	}
-	return f
+	return judgeMisfits(a, named, f)
 }
 
 func isUnanswered(r schema.Request) bool { return r.Status == 0 && r.Failure == "" }

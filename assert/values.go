@@ -71,8 +71,8 @@ type condition func(schema.Assertion) func(schema.Match) bool
 func hasValue(m schema.Match) bool { return m.Value != nil }
 
 func hasExactValue(a schema.Assertion) func(schema.Match) bool {
-	p := pattern(a)
-	return func(m schema.Match) bool { return p.HoldsExactly(*m.Value) }
+	holds := meets(a, pattern(a).HoldsExactly)
+	return func(m schema.Match) bool { return holds(*m.Value) }
 }
 
 func hasState(schema.Assertion) func(schema.Match) bool {
@@ -81,9 +81,9 @@ func hasState(schema.Assertion) func(schema.Match) bool {
 
 // hasStyle also accepts a colour in the spec's own notation, which is in the label.
 func hasStyle(a schema.Assertion) func(schema.Match) bool {
-	p := pattern(a)
+	holds := meets(a, pattern(a).Holds)
 	return func(m schema.Match) bool {
-		return p.Holds(*m.Value) || a.Equals != nil && m.Label == *a.Equals && m.Label != ""
+		return holds(*m.Value) || a.Equals != nil && m.Label == *a.Equals && m.Label != ""
 	}
 }
 

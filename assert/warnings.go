@@ -18,7 +18,9 @@ func warnings(assertions []schema.Assertion, results []schema.Result, moments []
 		}
 	}
 	for _, m := range moments {
-		checked := slices.ContainsFunc(assertions, func(a schema.Assertion) bool { return a.Traits().ReadsStatus && a.At == m.At })
+		checked := slices.ContainsFunc(schema.Leaves(assertions...), func(a schema.Assertion) bool {
+			return a.Traits().ReadsStatus && a.At == m.At && inRange(a.Range, m.Status) != a.Not
+		})
 		if m.Status >= 400 && !checked {
 			list = append(list, schema.Warning{Code: "error-page", Message: fmt.Sprintf(`%s answered %d; add a "status" assertion if that is expected`, m.URL, m.Status)})
 		}

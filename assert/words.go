@@ -14,6 +14,8 @@ func expected(a schema.Assertion) string {
 	words := a.Type
 	if k, ok := kinds[a.Type]; ok {
 		words = k.words(a)
+	} else if a.Traits().HasBranches {
+		words = anyOfWords(a)
 	}
 	if a.Not {
 		words = "not: " + words
@@ -52,6 +54,8 @@ func TargetWords(t schema.Target) string {
 func comparisonWords(c schema.Comparison) string {
 	words := "is present"
 	switch {
+	case c.IsTyped():
+		words = typedWords(c)
 	case c.Equals != nil:
 		words = "is " + quote(*c.Equals)
 	case c.Contains != nil:
@@ -59,7 +63,9 @@ func comparisonWords(c schema.Comparison) string {
 	case c.Matches != nil:
 		words = "matches /" + *c.Matches + "/"
 	}
-	if c.IgnoreCase {
+	if c.IgnoreCase && c.List != nil {
+		words += " and case"
+	} else if c.IgnoreCase {
 		words += " in any case"
 	}
 	return words
@@ -91,6 +97,9 @@ func titleWords(a schema.Assertion) string { return "title " + comparisonWords(a
 
 func textWords(a schema.Assertion) string {
 	words := "text " + strings.TrimPrefix(comparisonWords(a.Comparison), "contains ")
+	if a.IsTyped() {
+		words = "text shows" + strings.TrimPrefix(words, "text is")
+	}
 	if target := TargetWords(a.Target); target != "" {
 		words += " in " + target
 	}
@@ -124,10 +133,17 @@ func ariaWords(a schema.Assertion) string {
 func statusWords(a schema.Assertion) string { return "HTTP status is " + rangeWords(a.Range) }
 
 func requestWords(a schema.Assertion) string {
-	if a.Status.IsSet() {
-		return phrase("request", a.Method, a.URL, "answered", rangeWords(a.Status))
+	request := phrase("request", a.Method, a.URL)
+	if a.Last {
+		request = "the last " + request
 	}
-	return phrase("request", a.Method, a.URL, "was made")
+	if a.Matches != nil {
+		request += " matching /" + *a.Matches + "/"
+	}
+	if a.Status.IsSet() {
+		return phrase(request, sentWords(a), "answered", rangeWords(a.Status))
+	}
+	return phrase(request, "was made", sentWords(a))
 }
 
 func noErrorsWords(schema.Assertion) string { return "no errors in the page" }
@@ -152,6 +168,9 @@ func downloadWords(a schema.Assertion) string {
 	}
 	if a.Content.IsSet() {
 		words += " whose text " + comparisonWords(a.Content)
+	}
+	if a.Content.IsTyped() {
+		words = strings.Replace(words, " whose text is ", " whose text has ", 1)
 	}
 	return words
 }

@@ -16,6 +16,7 @@ func (v rules) writeWarnings(spec *schema.Spec, writes []schema.Request) (list [
 	for _, step := range slices.Concat(spec.Setup, spec.Steps) {
 		assertions = append(assertions, step.Assertions...)
 	}
+	assertions = schema.Leaves(assertions...)
 	for i, w := range writes {
 		expectedBySpec := slices.ContainsFunc(assertions, func(a schema.Assertion) bool {
 			expects := kindsUnder[v][a.Type].expectsAnswer

@@ -29,7 +29,7 @@ func (c *comparison) Tall() bool { return c.Actual.Tall() || c.Baseline.Tall() }
 
 // addComparison gives c the pictures of its comparison, and links it to the first change.
 func (d outliner) addComparison(c *check) {
-	v := c.Observation.Visual
+	v := c.observationWith(func(o *schema.Observation) bool { return o.Visual != nil }).Visual
 	if v == nil || d.figures[v.ActualPicture] == nil {
 		return
 	}

@@ -49,7 +49,7 @@ func (r *rule) HelpLink() string {
 
 // addFindings gives c its findings, and outlines each that a picture shows.
 func (d outliner) addFindings(c *check) {
-	s := c.Observation.Scan
+	s := c.observationWith(func(o *schema.Observation) bool { return o.Scan != nil }).Scan
 	if s == nil {
 		return
 	}

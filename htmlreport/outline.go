@@ -67,8 +67,7 @@ func worstFirst(checks []*check) []*check {
 func (d outliner) outlineMatches(c *check) {
 	placed, masked := 0, false
 	for _, seen := range []bool{true, false} {
-		for i := range c.Observation.Matches {
-			m := &c.Observation.Matches[i]
+		for _, m := range c.matches() {
 			masked = masked || m.Masked
 			if m.Seen != seen || !d.isPictured(m.Place) {
 				continue
@@ -94,6 +93,22 @@ func (d outliner) outlineMatches(c *check) {
 		remarks = append(remarks, fmt.Sprintf("%d of its %d places are outlined.", outlinesPerCheck, placed))
 	}
 	c.Remark = strings.Join(remarks, " ")
+}
+
+// matches returns those of the check, or of all its alternatives.
+func (c *check) matches() (all []*schema.Match) {
+	for _, o := range c.Observation.Parts() {
+		for i := range o.Matches {
+			all = append(all, &o.Matches[i])
+		}
+	}
+	return all
+}
+
+// observationWith returns the check's observation, or that of its first alternative that has something to show.
+func (c *check) observationWith(has func(*schema.Observation) bool) *schema.Observation {
+	parts := c.Observation.Parts()
+	return parts[max(0, slices.IndexFunc(parts, has))]
 }
 
 func linkText(m *schema.Match) string {

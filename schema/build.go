@@ -143,11 +143,17 @@ func (l *loader) completeStep(n *read.Node, step *Step) {
 func (l *loader) assertions(list *read.Node) []Assertion {
 	var assertions []Assertion
 	for _, n := range list.Items() {
+		var branches []Assertion
+		if assertionTypes[n.TextOf("type")].HasBranches {
+			branches = l.assertions(n.Get("assertions"))
+		}
 		l.expandData(n)
 		fields, ok := n.Value().(map[string]any)
 		if !ok || n.HasFault() {
 			continue
 		}
+		delete(fields, "assertions")
+		withoutTyped(fields)
 		asksServer := assertionTypes[n.TextOf("type")].AsksServer
 		for _, key := range []string{"value", "equals"} {
 			// A number or a truth value in an answer is compared by its text.
@@ -172,7 +178,11 @@ func (l *loader) assertions(list *read.Node) []Assertion {
 		}
 		a.Area = cmp.Or(a.Area, a.Traits().defaultArea)
 		a.Method, a.SHA256 = strings.ToUpper(a.Method), strings.ToLower(a.SHA256)
+		l.completeTyped(n, &a)
 		l.refuseFixedOutcome(n, a)
+		if a.Traits().HasBranches {
+			l.completeAnyOf(n, &a, branches)
+		}
 		assertions = append(assertions, a)
 	}
 	return assertions

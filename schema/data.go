@@ -21,7 +21,7 @@ import (
 // This file loads what a spec says about data: requests, their answers, and remembered values.
 
 // dataKeys hold keys that the author chooses, which the spec's JSON Schema therefore does not lead into.
-var dataKeys = []string{"json", "form", "headers"}
+var dataKeys, shapeKeys = []string{"json", "form", "headers"}, []string{"body", "query", "list"}
 
 // expandData fills in the variables under an item's data keys.
 func (l *loader) expandData(item *read.Node) {
@@ -43,9 +43,10 @@ func (l *loader) expandData(item *read.Node) {
 			expand(child, isJSON)
 		}
 	}
-	for _, key := range dataKeys {
-		if n := item.Get(key); n != nil && !n.HasFault() {
-			expand(n, key == "json")
+	for _, key := range slices.Concat(dataKeys, shapeKeys) {
+		// The body of a step is a text, and has been filled in like any other.
+		if n := item.Get(key); n != nil && !n.HasFault() && (key != "body" || n.Kind != read.String) {
+			expand(n, key == "json" || slices.Contains(shapeKeys, key))
 		}
 	}
 	l.spec.Inputs.Env, l.spec.Secrets = vars.Env, vars.Secrets

@@ -12,7 +12,11 @@ func (l *loader) refuseOnlyAbsence(list *read.Node, assertions []Assertion) {
 	if list == nil || list.HasFault() {
 		return
 	}
-	if !slices.ContainsFunc(assertions, func(a Assertion) bool { return !a.StatesAbsence() }) {
+	switch {
+	case slices.ContainsFunc(assertions, func(a Assertion) bool { return !a.StatesAbsence() }):
+	case slices.ContainsFunc(assertions, func(a Assertion) bool { return a.Traits().HasBranches && !a.Not }):
+		l.Fail(list, "an alternative of anyOf only says what is absent, so a blank page would pass", validate.PositiveHint)
+	default:
 		l.Fail(list, "the assertions only say what is absent, so a blank page would pass", validate.PositiveHint)
 	}
 }

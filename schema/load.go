@@ -219,7 +219,7 @@ func checkCounts(root *read.Node) *Problem {
 	}
 	count := 0
 	for _, owner := range append(slices.Concat(steps, teardown), root) {
-		if count += len(owner.Get("assertions").Items()); count > limits.Assertions {
+		if count += countAssertions(owner.Get("assertions")); count > limits.Assertions {
 			return &Problem{Line: owner.Get("assertions").Line, Cause: fmt.Sprintf("the spec has more than %d assertions", limits.Assertions), Hint: read.SplitHint}
 		}
 	}

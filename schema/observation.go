@@ -14,7 +14,7 @@ type Observation struct {
 	// result cannot be worked out again.
 	Withheld bool `json:"withheld,omitempty"`
 
-	// Text is the address, the title, or the value of a cookie or storage entry; nil if there is none.
+	// Text is the address, the title, an agent's answer, or the value of a cookie or storage entry; nil if there is none.
 	Text *string `json:"text,omitempty"`
 	// Number is the document's HTTP status.
 	Number *int `json:"number,omitempty"`
@@ -27,6 +27,9 @@ type Observation struct {
 	// Interrupted is true if a "not" assertion held on the settled page, then
 	// did not, and then held again.
 	Interrupted bool `json:"interrupted,omitempty"`
+
+	// Branches has one observation for each alternative of an anyOf. Those of an inner anyOf stand in its place.
+	Branches []Observation `json:"branches,omitempty"`
 
 	Requests  []Request    `json:"requests,omitempty"`
 	Errors    []Diagnostic `json:"errors,omitempty"`
@@ -101,6 +104,9 @@ type Request struct {
 	Operation string `json:"operation,omitempty"`
 	// Refusal is the error in the body of an answer whose status says that all went well.
 	Refusal string `json:"refusal,omitempty"`
+	// Body holds, as JSON, only those fields of what was sent that an assertion names. BodyUnread says why they are not known.
+	Body       string `json:"body,omitempty"`
+	BodyUnread string `json:"bodyUnread,omitempty"`
 	// Faked is true if an agent answered or changed it, or blocked it as a write.
 	Faked bool `json:"faked,omitempty"`
 }

@@ -199,19 +199,26 @@ type Step struct {
 	Source Source `json:"-"`
 }
 
-// A Comparison is a condition on a text. At most one of Equals, Contains and
-// Matches is set; with none, any text meets it.
+// A Comparison is a condition on a text. At most one of its fields but
+// IgnoreCase is set; with none, any text meets it.
 type Comparison struct {
 	Equals   *string `json:"equals,omitempty"`
 	Contains *string `json:"contains,omitempty"`
 	// Matches is a regular expression in RE2 syntax.
 	Matches    *string `json:"matches,omitempty"`
 	IgnoreCase bool    `json:"ignoreCase,omitempty"`
+	// Number, Date and Duration compare by value, however the text writes it.
+	Number   *Bounds `json:"number,omitempty"`
+	Date     *Bounds `json:"date,omitempty"`
+	Duration *Bounds `json:"duration,omitempty"`
+	// List has the items that the text must have, in any order. JSON is the shape that it must have as JSON.
+	List *Shape `json:"list,omitempty"`
+	JSON *Shape `json:"json,omitempty"`
 }
 
 // IsSet reports whether c sets any condition.
 func (c Comparison) IsSet() bool {
-	return c.Equals != nil || c.Contains != nil || c.Matches != nil
+	return c.Equals != nil || c.Contains != nil || c.Matches != nil || c.IsTyped()
 }
 
 // A Range is a condition on a whole number. Both ends count, and a nil end is
@@ -259,6 +266,14 @@ type Assertion struct {
 	Method string `json:"method,omitempty"`
 	URL    string `json:"url,omitempty"`
 	Status Range  `json:"status,omitzero"`
+	// Body and Query are what a request must have sent. With Last, only the last one to its address counts.
+	Body  *Shape `json:"body,omitempty"`
+	Query *Shape `json:"query,omitempty"`
+	Last  bool   `json:"last,omitempty"`
+	// Locale is the spec's, in an assertion that compares by value.
+	Locale string `json:"-"`
+	// Assertions are the alternatives of anyOf. Its "at" and "not" have been handed down to them.
+	Assertions []Assertion `json:"assertions,omitempty"`
 	// Headers and Path, a JSONPath into the answer, go with api. Its URL is a whole address or a /path.
 	Headers map[string]string `json:"headers,omitempty"`
 	Path    string            `json:"path,omitempty"`

@@ -15,6 +15,12 @@ type AssertionTraits struct {
 	NeedsTraffic bool
 	// AsksServer is true if it sends a request of its own, and does not look at the page.
 	AsksServer bool
+	// ReadsAnswer is true if it compares what an agent said, and does not look at the page.
+	ReadsAnswer bool
+	// HasBranches is true if it has assertions of its own, and observes nothing itself.
+	HasBranches bool
+	// ReadsData is true if what it compares is written for programs, where a point is a decimal point in any locale.
+	ReadsData bool
 	// StatesAbsence is true if it holds on a blank page.
 	StatesAbsence bool
 	// OneMatchDecides is true if one match that is seen makes it hold, so that the others need no examining.
@@ -36,7 +42,7 @@ type AssertionTraits struct {
 }
 
 var assertionTypes = map[string]AssertionTraits{
-	"url":           {},
+	"url":           {ReadsData: true},
 	"title":         {},
 	"status":        {ReadsStatus: true},
 	"text":          {HasTarget: true, NeedsPixels: true, NeedsText: true, OneMatchDecides: true},
@@ -44,17 +50,19 @@ var assertionTypes = map[string]AssertionTraits{
 	"count":         {HasTarget: true, NeedsPixels: true, CountsMatches: true},
 	"value":         {HasTarget: true, NeedsPixels: true, MayReadPassword: true},
 	"state":         {HasTarget: true, NeedsPixels: true},
-	"attribute":     {HasTarget: true, NeedsPixels: true},
-	"style":         {HasTarget: true, NeedsPixels: true},
+	"attribute":     {ReadsData: true, HasTarget: true, NeedsPixels: true},
+	"style":         {ReadsData: true, HasTarget: true, NeedsPixels: true},
 	"aria":          {HasTarget: true, NeedsPixels: true},
 	"screenshot":    {HasTarget: true, NeedsPixels: true, HasBaseline: true},
 	"accessibility": {HasTarget: true, NeedsPixels: true},
 	"request":       {NeedsTraffic: true},
 	"noErrors":      {NeedsTraffic: true, StatesAbsence: true},
 	"download":      {NeedsTraffic: true},
-	"api":           {AsksServer: true},
-	"cookie":        {SecretValue: true},
-	"storage":       {StoredValue: true, defaultArea: "local"},
+	"api":           {AsksServer: true, ReadsData: true},
+	"answer":        {ReadsAnswer: true},
+	"anyOf":         {HasBranches: true},
+	"cookie":        {SecretValue: true, ReadsData: true},
+	"storage":       {StoredValue: true, ReadsData: true, defaultArea: "local"},
 }
 
 // shortForms are other names for a type, in which "value" means "contains".
@@ -66,6 +74,9 @@ func (a Assertion) Traits() AssertionTraits { return assertionTypes[a.Type] }
 
 // StatesAbsence reports whether a is true of a page on which nothing has happened yet.
 func (a Assertion) StatesAbsence() bool {
+	if a.Traits().HasBranches {
+		return a.branchesStateAbsence()
+	}
 	holdsAtZero := a.Traits().CountsMatches && (a.AtLeast == nil || *a.AtLeast == 0)
 	return a.Not || holdsAtZero || a.Traits().StatesAbsence
 }

@@ -50,6 +50,7 @@ Exit codes: 0 proved, 1 not proved, 2 bad usage or a bad spec, 3 could not check
 	flags.BoolVar(&f.suite.LastFailed, "last-failed", false, "run only the specs that did not pass in the run that the evidence folder holds")
 	flags.BoolVar(&f.watch, "watch", false, "run again whenever a spec, a flow or the project file changes, until Ctrl-C")
 	flags.BoolVar(&f.agileFlow, "agileflow", false, "run AgileFlow's browser-qa scenarios, write its results and status, and exit 0 whatever the verdicts")
+	flags.StringVar(&f.Options.Answer, "answer", "", "the `TEXT` that an agent gave as its answer, for the spec's answer assertions")
 	// Only run has this flag, because an agent's work must not become its own baseline.
 	flags.BoolVar(&f.Options.UpdateBaselines, "update-baselines", false, "write the baselines that are missing or differ; a run that writes one does not pass")
 	return cmd

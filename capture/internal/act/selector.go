@@ -126,7 +126,7 @@ func PlainCSS(t schema.Target) string {
 
 // IsNeededFor reports whether a spec is likely to need Playwright, which is then best started early.
 func IsNeededFor(spec *schema.Spec) bool {
-	return len(spec.Setup)+len(spec.Steps)+len(spec.Mask) > 0 || slices.ContainsFunc(spec.Assertions, func(a schema.Assertion) bool {
+	return len(spec.Setup)+len(spec.Steps)+len(spec.Mask) > 0 || slices.ContainsFunc(schema.Leaves(spec.Assertions...), func(a schema.Assertion) bool {
 		return a.Snapshot != "" || len(a.Mask) > 0 || a.Target != schema.Target{} && PlainCSS(a.Target) == ""
 	})
 }

@@ -32,6 +32,8 @@ type RequestBegan struct {
 	Headers     map[string]string
 	// Body is empty if it is a file or a stream.
 	Body string
+	// FetchBody is set if there is a body that Body lacks. It may fail, and leaves out the content of files.
+	FetchBody func(context.Context) (string, error)
 	// Kind is what the answer is for, in lower case: "document", "script", "fetch", "xhr" and so on.
 	Kind string
 	// InFrame is true for the document of a frame, as against the tab's own.

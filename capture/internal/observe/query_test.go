@@ -26,8 +26,8 @@ func TestEveryTypeInTheSchemaHasAnObserver(t *testing.T) {
 	}
 	shortForm, types := regexp.MustCompile(`Includes$|^selector`), 0
 	for _, name := range file.Definitions.Assertion.Properties.Type.Enum {
-		// What asks the server is no part of a look at the page.
-		if shortForm.MatchString(name) || (schema.Assertion{Type: name}).Traits().AsksServer {
+		// The server, the agent's answer and anyOf are no part of a look at the page.
+		if traits := (schema.Assertion{Type: name}).Traits(); shortForm.MatchString(name) || traits.AsksServer || traits.ReadsAnswer || traits.HasBranches {
 			continue
 		}
 		if types++; observers[name] == nil {

@@ -36,7 +36,7 @@ func (l *Look) observeText(ctx context.Context, q *query) error {
 	}
 	pattern := textmatch.New(q.Equals, q.Contains, q.Matches, q.IgnoreCase)
 	for _, s := range scopes {
-		found, more := s.text.Find(pattern, s.whole, limits.Matches-len(q.Candidates))
+		found, more := s.find(q, pattern)
 		if more {
 			q.o.Incomplete = fmt.Sprintf("the text occurs more than %d times", limits.Matches)
 		}
@@ -50,6 +50,15 @@ func (l *Look) observeText(ctx context.Context, q *query) error {
 	q.BestFirst()
 	q.nearest = func(context.Context) string { return nearestText(scopes, pattern.Text) }
 	return nil
+}
+
+func (s scope) find(q *query, pattern textmatch.Pattern) (found []textmatch.Occurrence, more bool) {
+	room := limits.Matches - len(q.Candidates)
+	if q.IsTyped() {
+		// Blocks stay apart even in a target, or two cells would read as one number with a space in it.
+		return s.text.FindWith(assert.QuantitiesIn(q.Assertion), false, room)
+	}
+	return s.text.Find(pattern, s.whole, room)
 }
 
 func (l *Look) scopes(ctx context.Context, q *query) (scopes []scope, err error) {
@@ -94,7 +103,7 @@ func (s scope) addCandidates(ctx context.Context, q *query, found []textmatch.Oc
 		spans[i] = s.inDocument(occurrence.Spans)
 	}
 	// What a pattern matches, such as a clock, stays the same match when its digits change.
-	pieces, err := s.frame.TextPieces(ctx, spans, q.Matches != nil)
+	pieces, err := s.frame.TextPieces(ctx, spans, q.Matches != nil || q.IsTyped())
 	for i := 0; err == nil && i < len(found); i++ {
 		o := found[i]
 		c := seen.NewCandidate(schema.Match{Value: &o.Text, Before: o.Before, After: o.After}, pieces[i]...)

@@ -8,6 +8,7 @@ import (
 
 	"browserproof/assert"
 	"browserproof/capture/internal/page"
+	"browserproof/capture/internal/traffic"
 	"browserproof/internal/leaf/limits"
 	"browserproof/schema"
 )
@@ -28,19 +29,39 @@ func (l *Look) observeErrors(_ context.Context, q *query) error {
 	return nil
 }
 
+// withBody adds to a request the part of its body that an assertion compares, if it compares any.
+func withBody(a schema.Assertion, sent traffic.Sent) schema.Request {
+	if a.Body == nil {
+		return sent.Request
+	}
+	data, err := sent.Data()
+	if err != nil {
+		sent.BodyUnread = err.Error()
+		return sent.Request
+	}
+	return assert.WithBody(a, sent.Request, data)
+}
+
 // observeRequests records the latest requests that decide the assertion, and a few others to that address.
 func (l *Look) observeRequests(_ context.Context, q *query) error {
-	all, dropped := l.tab.Log.Requests(l.tab.Counts)
+	all, dropped := l.tab.Log.Sent(l.tab.Counts)
 	outcome := func(a schema.Assertion, r schema.Request) string {
 		a.Not = false
 		result := assert.Judge(a, schema.Observation{Requests: []schema.Request{r}})
-		return fmt.Sprint(result.Status, " with a warning: ", result.Warning != nil)
+		a.Not = true
+		opposite := assert.Judge(a, schema.Observation{Requests: []schema.Request{r}})
+		return fmt.Sprint(result.Status, " with a warning: ", result.Warning != nil, ", with not: ", opposite.Status)
 	}
 	anyAnswer := q.Assertion
-	anyAnswer.Status = schema.Range{}
+	anyAnswer.Status, anyAnswer.Body, anyAnswer.Query = schema.Range{}, nil, nil
 	kept := map[string]int{}
-	for _, r := range slices.Backward(all) {
-		if kind := outcome(q.Assertion, r); strings.HasPrefix(outcome(anyAnswer, r), string(schema.StatusPassed)) && kept[kind] < 5 {
+	for _, sent := range slices.Backward(all) {
+		toAddress := outcome(anyAnswer, sent.Request)
+		if !strings.HasPrefix(toAddress, string(schema.StatusPassed)) {
+			continue
+		}
+		r := withBody(q.Assertion, sent)
+		if kind := toAddress + outcome(q.Assertion, r); kept[kind] < 5 {
 			kept[kind]++
 			q.o.Requests = append(q.o.Requests, r)
 		}

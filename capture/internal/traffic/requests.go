@@ -41,6 +41,10 @@ type Log struct {
 	// ignored are parts of the addresses that neither settle nor warn.
 	ignored []string
 
+	// bodies are the requests whose bodies are kept, oldest first, and bodyBytes the size of those.
+	bodies    []*request
+	bodyBytes int
+
 	diagnostics diagnostics
 	downloads   downloads
 	timeline    timeline
@@ -62,6 +66,7 @@ type request struct {
 	ownSite, ignored       bool
 
 	call call
+	body body
 	// awaitsRefusal is true while the answer's body is fetched, to be searched for errors.
 	awaitsRefusal bool
 	pollTrace
@@ -142,6 +147,7 @@ func (l *Log) begin(e engine.RequestBegan) {
 		return
 	}
 	l.classify(r, e)
+	l.keepBody(r, e)
 	if len(l.requests) == limits.Requests {
 		// Warnings rest on writes, so reads are forgotten first.
 		oldest := max(0, slices.IndexFunc(l.requests, func(r *request) bool { return !r.write }))
@@ -237,13 +243,13 @@ func (l *Log) endRequestsOfEarlierDocument(tab engine.Tab) {
 	}
 }
 
-// Requests returns the requests of the tabs that counts accepts, and whether any of the session's were forgotten.
-func (l *Log) Requests(counts func(engine.Tab) bool) (list []schema.Request, dropped bool) {
+// Sent returns the requests of the tabs that counts accepts, and whether any of the session's were forgotten.
+func (l *Log) Sent(counts func(engine.Tab) bool) (list []Sent, dropped bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, r := range l.requests {
 		if counts(r.tab) && !r.isEcho() {
-			list = append(list, r.Request)
+			list = append(list, Sent{r.Request, r.body.data})
 		}
 	}
 	return list, l.droppedRequests

@@ -151,7 +151,7 @@ func baselinesDigest(specs []*schema.Spec) string {
 		for _, step := range slices.Concat(spec.Setup, spec.Steps) {
 			assertions = append(assertions, step.Assertions...)
 		}
-		for _, a := range append(assertions, spec.Assertions...) {
+		for _, a := range schema.Leaves(append(assertions, spec.Assertions...)...) {
 			if a.Baseline != "" {
 				list = fmt.Appendln(list, a.BaselineSHA256)
 			}

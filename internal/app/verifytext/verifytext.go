@@ -186,6 +186,9 @@ func recordedVerdict(r *schema.Report) string {
 		}
 	}
 	count := fmt.Sprintf("%d of %d assertions held", held, len(r.Assertions))
+	if r.Answer != nil {
+		count += " (the answer is the agent's word)"
+	}
 	if r.Passed {
 		return "✓ the run passed: " + count
 	}

@@ -125,6 +125,11 @@ func (p *Page) Find(pattern Pattern, whole bool, limit int) (found []Occurrence,
 	if err != nil {
 		return nil, false
 	}
+	return p.FindWith(func(text string) [][]int { return re.FindAllStringIndex(text, limit+1) }, whole, limit)
+}
+
+// FindWith is [Page.Find] for what no pattern describes. places returns the start and end of each one in a text.
+func (p *Page) FindWith(places func(text string) [][]int, whole bool, limit int) (found []Occurrence, more bool) {
 	known := map[[2]Span]bool{}
 	origins := map[origin][]textRange{}
 	for _, r := range p.readings {
@@ -132,7 +137,7 @@ func (p *Page) Find(pattern Pattern, whole bool, limit int) (found []Occurrence,
 		if whole {
 			text = strings.ReplaceAll(text, "\n", " ")
 		}
-		for _, at := range re.FindAllStringIndex(text, limit+1) {
+		for _, at := range places(text) {
 			spans := p.spans(r, at[0], at[1], origins)
 			if len(spans) == 0 || known[[2]Span{spans[0], spans[len(spans)-1]}] {
 				continue

@@ -29,6 +29,11 @@ type Judge struct {
 	Acted bool
 	// Standing is what the latest step found in the page, of the things that must not be seen.
 	Standing Standing
+	// Answer is what the agent said, or nil.
+	Answer *string
+
+	// hurried is true if the verdict is known to be a failure, so that little is worth waiting for.
+	hurried bool
 }
 
 // A Judgement is the outcome of one list of assertions.
@@ -74,10 +79,14 @@ func groupsOf(assertions []schema.Assertion) []*group {
 	return all
 }
 
-// All judges assertions on the main tab, and then each "at" in a tab of its own. There is a result for each even with an error.
-func (j Judge) All(ctx context.Context, assertions []schema.Assertion, timeout time.Duration, pictures capture.PictureOptions) (out Judgement, err error) {
+// allLeaves is [Judge.All] for assertions that each look at a tab or ask the server.
+func (j Judge) allLeaves(ctx context.Context, assertions []schema.Assertion, timeout time.Duration, pictures capture.PictureOptions) (out Judgement, err error) {
 	out.Results = Unchecked(assertions, "the run did not get this far")
-	patience := timeout
+	wait := timeout
+	if j.hurried {
+		wait = min(timeout, time.Second)
+	}
+	patience := wait
 	for n, g := range groupsOf(assertions) {
 		if g.asksServer {
 			observations, err := j.pollServer(ctx, g.assertions, patience, timeout)
@@ -89,7 +98,7 @@ func (j Judge) All(ctx context.Context, assertions []schema.Assertion, timeout t
 			}
 			continue
 		}
-		p := &poll{assertions: g.assertions, deadline: time.Now().Add(timeout), window: j.window(g), pictures: &pictures, baselines: j.Baselines}
+		p := &poll{assertions: g.assertions, deadline: time.Now().Add(wait), window: j.window(g), pictures: &pictures, baselines: j.Baselines}
 		if n == 0 {
 			p.acted, p.standing = j.Acted, j.Standing
 			err = j.pollMain(ctx, p)
@@ -182,9 +191,8 @@ func (j Judge) Where(ctx context.Context, patience time.Duration) (schema.Moment
 	return p.look.moment, err
 }
 
-// Before observes assertions as they stand before a task is done. Unless it is to be
-// thorough, it returns nil as soon as one of them does not hold.
-func (j Judge) Before(ctx context.Context, assertions []schema.Assertion, timeout time.Duration, thorough bool) ([]schema.Observation, error) {
+// beforeLeaves is [Judge.Before] for assertions that each look at a tab or ask the server.
+func (j Judge) beforeLeaves(ctx context.Context, assertions []schema.Assertion, timeout time.Duration, thorough bool) ([]schema.Observation, error) {
 	observations := slices.Repeat([]schema.Observation{{Unchecked: "its address could not be opened"}}, len(assertions))
 	for _, g := range groupsOf(assertions) {
 		p := &poll{tab: browserTab{j.Session.Tab()}, assertions: g.assertions}

@@ -29,7 +29,7 @@ type Standing map[string]bool
 
 // FindStanding looks which of the things that must not be seen after a step are there before it.
 func (j Judge) FindStanding(ctx context.Context, assertions []schema.Assertion) Standing {
-	assertions = slices.DeleteFunc(slices.Clone(assertions), func(a schema.Assertion) bool { return !isUnwanted(a) || a.At != "" })
+	assertions = slices.DeleteFunc(schema.Leaves(assertions...), func(a schema.Assertion) bool { return !isUnwanted(a) || a.At != "" })
 	tab := j.Session.Tab()
 	// A tab that waits for a document cannot be read.
 	if len(assertions) == 0 || tab.AwaitsDocument() {

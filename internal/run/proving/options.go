@@ -12,6 +12,7 @@ import (
 	"os"
 	"strings"
 
+	"browserproof/internal/leaf/limits"
 	"browserproof/internal/run/fault"
 	"browserproof/internal/run/runner"
 	"browserproof/internal/run/server"
@@ -31,6 +32,7 @@ const DefaultOut = "browserproof-artifacts"
 type Options struct {
 	Out                               string
 	Strict, Card, UpdateBaselines     bool
+	Answer                            string
 	Nonce, Commit                     string
 	Signer                            *proof.Signer
 	NoSign                            bool
@@ -54,6 +56,8 @@ func (o Options) Check(source Source) error {
 	switch {
 	case o.NoSign && o.Signer != nil:
 		return errors.New("NoSign and Signer contradict each other")
+	case len(o.Answer) > limits.AnswerFileBytes:
+		return fmt.Errorf("--answer is longer than %d KiB", limits.AnswerFileBytes>>10)
 	case o.WSEndpoint == "":
 	case !strings.HasPrefix(o.WSEndpoint, "ws://") && !strings.HasPrefix(o.WSEndpoint, "wss://"):
 		return errors.New("--ws-endpoint is not a ws:// or wss:// address")
@@ -101,6 +105,9 @@ func (o Options) Resolve(ctx context.Context, source Source) (r runner.Options, 
 		r.Mode = runner.LentTo(source.Agent)
 	case o.WSEndpoint != "":
 		r.Mode = runner.Remote
+	}
+	if answer := strings.TrimSpace(strings.ToValidUTF8(o.Answer, "\uFFFD")); answer != "" {
+		r.Answer = &answer
 	}
 	if o.Server != nil {
 		r.ServerOutput, r.ServerFailure = o.Server.Output, o.Server.Failure

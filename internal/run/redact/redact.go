@@ -20,6 +20,7 @@ type Redactor struct {
 // Redact changes the report in place. A result that can then no longer be worked out again is marked as withheld.
 func (r Redactor) Redact() {
 	report := r.Report
+	r.learnSentCredentials()
 	r.hideCookies()
 	r.hideSpec()
 	*report = All(*report, r.Secrets)
@@ -63,12 +64,14 @@ func (r Redactor) eachResult(f func(schema.Assertion, *schema.Result)) {
 // hideCookies blanks the values of cookies, however short, and of storage entries that only have to be there.
 func (r Redactor) hideCookies() {
 	r.eachResult(func(a schema.Assertion, result *schema.Result) {
-		if !a.Traits().SecretValue && (!a.Traits().StoredValue || a.Comparison.IsSet()) {
-			return
-		}
-		for _, o := range []*schema.Observation{&result.Observation, result.Before} {
-			if o != nil && o.Text != nil {
-				o.Text, o.Withheld = new(""), a.Comparison.IsSet()
+		for _, whole := range []*schema.Observation{&result.Observation, result.Before} {
+			if whole == nil {
+				continue
+			}
+			for leaf, o := range a.Observed(whole) {
+				if o.Text != nil && (leaf.Traits().SecretValue || leaf.Traits().StoredValue && !leaf.Comparison.IsSet()) {
+					o.Text, whole.Withheld = new(""), whole.Withheld || leaf.Comparison.IsSet()
+				}
 			}
 		}
 	})

@@ -30,14 +30,16 @@ func (r Redactor) hideSpec() {
 	whole := map[string][]string{}
 	r.eachResult(func(a schema.Assertion, result *schema.Result) {
 		parts = append(parts, &result.Assertion)
-		password := slices.ContainsFunc(result.Observation.Matches, func(m schema.Match) bool { return m.Secret })
-		if a.Traits().SecretValue || password {
-			whole[string(a.Source.Written)] = compared
-		}
-		if expected := firstOf(a.Equals, a.Contains); password {
-			r.Secrets.Add(expected)
-		} else if a.Traits().SecretValue {
-			r.Secrets.AddLikely(expected)
+		for a, o := range a.Observed(&result.Observation) {
+			password := slices.ContainsFunc(o.Matches, func(m schema.Match) bool { return m.Secret })
+			if a.Traits().SecretValue || password {
+				whole[string(a.Source.Written)] = compared
+			}
+			if expected := firstOf(a.Equals, a.Contains); password {
+				r.Secrets.Add(expected)
+			} else if a.Traits().SecretValue {
+				r.Secrets.AddLikely(expected)
+			}
 		}
 	})
 	for i, step := range r.Spec.AllSteps() {

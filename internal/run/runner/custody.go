@@ -11,7 +11,7 @@ import (
 func (a *Agent) takeBackBrowser(ctx context.Context, r *run) (openTabs int, err error) {
 	err = r.session.Reclaim(context.WithoutCancel(ctx))
 	if openTabs = r.session.Follow(a.Tab); err == nil && ctx.Err() == nil {
-		err = r.session.TakeBack(ctx, slices.ContainsFunc(r.spec.Assertions, readsCookie))
+		err = r.session.TakeBack(ctx, slices.ContainsFunc(schema.Leaves(r.spec.Assertions...), readsCookie))
 	}
 	if agent := r.report.Browser.Agent; agent != nil {
 		agent.Powers = r.session.Powers()
@@ -62,16 +62,19 @@ func recheckAfresh(ctx context.Context, r *run, power schema.Power) {
 
 // toRecheck returns the assertions that passed, that wanted accepts and that a page can sway, each with its place for a second look.
 func (r *run) toRecheck(wanted func(schema.Assertion) bool) (assertions []schema.Assertion, rechecks []*schema.Recheck) {
-	for i, a := range r.spec.Assertions {
-		result, traits := &r.report.Assertions[i], a.Traits()
-		// Cookies and stored values were read after the agent's had been taken back.
-		if !result.Passed || traits.AsksServer || traits.SecretValue || traits.StoredValue || !wanted(a) {
-			continue
+	for i, whole := range r.spec.Assertions {
+		result := &r.report.Assertions[i]
+		for a, o := range whole.Observed(&result.Observation) {
+			// Cookies and stored values were read after the agent's had been taken back.
+			traits := a.Traits()
+			if !result.Passed || o.Unchecked != "" || traits.AsksServer || traits.ReadsAnswer || traits.SecretValue || traits.StoredValue || !wanted(a) {
+				continue
+			}
+			if o.Recheck == nil {
+				o.Recheck = &schema.Recheck{}
+			}
+			assertions, rechecks = append(assertions, a), append(rechecks, o.Recheck)
 		}
-		if result.Observation.Recheck == nil {
-			result.Observation.Recheck = &schema.Recheck{}
-		}
-		assertions, rechecks = append(assertions, a), append(rechecks, result.Observation.Recheck)
 	}
 	return assertions, rechecks
 }

@@ -29,6 +29,9 @@ func (a *Agent) handOver(ctx context.Context, r *run, address string) (err error
 		Address: address, Task: r.spec.Task, IsSecret: r.secrets.Holds,
 		KeepOutput: func(text string) { r.agentOutput = text }, Note: r.note,
 	})
+	if agent := r.report.Browser.Agent; agent != nil {
+		r.report.Answer = agent.Answer
+	}
 	return err
 }
 

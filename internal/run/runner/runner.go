@@ -194,7 +194,7 @@ func (r *run) note(text string) { r.report.Notes = append(r.report.Notes, text) 
 
 func (r *run) judge() judge.Judge {
 	// What a live tab's owner has just done may still be taking effect.
-	return judge.Judge{Session: r.session, Server: r.server(), SettleMs: r.spec.SettleMs, Baselines: r.Baselines, Standing: r.standing, Acted: r.acted || r.Mode.takesTabAsItIs}
+	return judge.Judge{Session: r.session, Server: r.server(), SettleMs: r.spec.SettleMs, Baselines: r.Baselines, Standing: r.standing, Answer: r.report.Answer, Acted: r.acted || r.Mode.takesTabAsItIs}
 }
 
 // open gives the run a session, unless it has one that works.

@@ -22,8 +22,24 @@ func Setting(r *schema.Report) []Fact {
 		facts = append(facts, Fact{"Device", e.Device}, Fact{"Clock", clock(e.Clock)},
 			Fact{"Place", place(e.Geolocation)}, Fact{"Permissions", strings.Join(e.Permissions, ", ")})
 	}
-	facts = append(facts, Fact{"Run ID", r.Inputs.RunID})
+	facts = append(facts, Fact{"Run ID", r.Inputs.RunID}, Fact{"Task", task(r)}, Fact{"Answer", answer(r)})
 	return slices.DeleteFunc(facts, func(f Fact) bool { return f.Value == "" })
+}
+
+// wordsLength is how much of a task and of an answer is shown. report.json has all of both.
+const wordsLength = 600
+
+func task(r *schema.Report) string {
+	var spec struct{ Task string }
+	_ = json.Unmarshal(r.Spec, &spec) // A report with no spec has no task.
+	return Shorten(spec.Task, wordsLength)
+}
+
+func answer(r *schema.Report) string {
+	if r.Answer == nil {
+		return ""
+	}
+	return `"` + Shorten(*r.Answer, wordsLength) + `" (the agent's word, and nothing that the browser showed)`
 }
 
 // sessions returns "clerk, then manager": the one that the spec starts in, and each that it switched to.

@@ -13,11 +13,14 @@ import (
 	"browserproof/schema"
 )
 
-// eachAssertion calls f for each assertion of a spec, checkpoints included, with its result if the report has one.
-func eachAssertion(spec *schema.Spec, report *schema.Report, f func(schema.Assertion, *schema.Result)) {
+// eachAssertion calls f for each assertion of a spec, checkpoints and alternatives included,
+// with what was observed for it and the result that it is part of, if the report has one.
+func eachAssertion(spec *schema.Spec, report *schema.Report, f func(schema.Assertion, *schema.Observation, *schema.Result)) {
 	each := func(assertions []schema.Assertion, results []schema.Result) {
 		for i := range min(len(assertions), len(results)) {
-			f(assertions[i], &results[i])
+			for leaf, o := range assertions[i].Observed(&results[i].Observation) {
+				f(leaf, o, &results[i])
+			}
 		}
 	}
 	each(spec.Assertions, report.Assertions)
@@ -38,15 +41,15 @@ func recompare(claim *schema.Spec, report *schema.Report, folder fs.FS, signed l
 		}
 		return visual.Decode(data)
 	}
-	eachAssertion(claim, report, func(a schema.Assertion, result *schema.Result) {
-		v := result.Observation.Visual
-		if v == nil || v.Baseline == nil || result.Status == schema.StatusUnchecked {
+	eachAssertion(claim, report, func(a schema.Assertion, o *schema.Observation, result *schema.Result) {
+		v := o.Visual
+		if v == nil || v.Baseline == nil || result.Status == schema.StatusUnchecked || o.Unchecked != "" {
 			return
 		}
 		baseline, errBaseline := picture(v.BaselinePicture)
 		actual, errActual := picture(v.ActualPicture)
 		if errBaseline != nil || errActual != nil || !a.Source.Secret && signed[v.BaselinePicture] != report.Inputs.Baselines[a.Baseline] {
-			result.Observation.Unchecked = "its pictures are not those of the comparison"
+			o.Unchecked = "its pictures are not those of the comparison"
 			return
 		}
 		v.Baseline = &schema.Viewport{Width: baseline.Rect.Dx(), Height: baseline.Rect.Dy()}
@@ -59,7 +62,7 @@ func recompare(claim *schema.Spec, report *schema.Report, folder fs.FS, signed l
 
 // changedBaselines names the baselines beside the spec in file that are not those the proof used.
 func changedBaselines(file string, wanted *schema.Spec, report *schema.Report) (differences []string) {
-	eachAssertion(wanted, report, func(a schema.Assertion, _ *schema.Result) {
+	eachAssertion(wanted, report, func(a schema.Assertion, _ *schema.Observation, _ *schema.Result) {
 		if !a.Traits().HasBaseline {
 			return
 		}

@@ -19,7 +19,7 @@ var (
 	wordsForPeople = regexp.MustCompile(`^(name|story|tags\[\d+\])$|(^|\.)description$`)
 	addresses      = regexp.MustCompile(`^((setup|steps|teardown)\[\d+\]\.)?url$|\.at$`)
 	// sent matches what a request sends, which is an input like a typed text.
-	sent = regexp.MustCompile(`^(setup|steps|teardown)\[\d+\]\.(headers|json|form|body)\b|^((setup|steps|teardown)\[\d+\]\.)?assertions\[\d+\]\.headers\.`)
+	sent = regexp.MustCompile(`^(setup|steps|teardown)\[\d+\]\.(headers|json|form|body)\b|^((setup|steps|teardown)\[\d+\]\.)?(assertions\[\d+\]\.)+headers\.`)
 	// userInfo and parameterValue match the parts of an address that may hold a credential.
 	userInfo       = regexp.MustCompile(`^(\w+://)[^/?#]*@`)
 	parameterValue = regexp.MustCompile(`([?&#][^=&#]+=)[^&#]*`)

@@ -73,9 +73,11 @@ func RequiredFiles(report *schema.Report) []RequiredFile {
 func picturesOf(results []schema.Result) []RequiredFile {
 	var all []RequiredFile
 	for _, result := range results {
-		for _, match := range result.Observation.Matches {
-			if match.Place != nil {
-				all = append(all, RequiredFile{Name: match.Place.Picture})
+		for _, o := range result.Observation.Parts() {
+			for _, match := range o.Matches {
+				if match.Place != nil {
+					all = append(all, RequiredFile{Name: match.Place.Picture})
+				}
 			}
 		}
 	}

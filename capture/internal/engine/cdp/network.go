@@ -15,6 +15,7 @@ type networkEvent struct {
 	RequestID, LoaderID, FrameID, Type string
 	Request                            struct {
 		Method, URL, PostData string
+		HasPostData           bool
 		Headers               map[string]string
 	}
 	Initiator                  struct{ Type string }
@@ -60,6 +61,9 @@ func (t *target) requestBegan(e networkEvent) engine.RequestBegan {
 		ID: e.RequestID, Tab: t.eventTab(), Method: e.Request.Method, URL: e.Request.URL, Headers: e.Request.Headers, Kind: strings.ToLower(e.Type),
 		Body: e.Request.PostData, ByServiceWorker: t.info.Type == "service_worker",
 	}
+	if e.Request.HasPostData && r.Body == "" {
+		r.FetchBody = func(ctx context.Context) (string, error) { return t.sentBody(ctx, e.RequestID) }
+	}
 	switch tab := t.tab; {
 	case tab == nil:
 		r.From = t.info.URL
@@ -69,6 +73,19 @@ func (t *target) requestBegan(e networkEvent) engine.RequestBegan {
 		r.InFrame, r.From = true, tab.frameURL(e.FrameID)
 	}
 	return r
+}
+
+func (t *target) sentBody(ctx context.Context, requestID string) (string, error) {
+	var sent struct {
+		PostData      string
+		Base64Encoded bool
+	}
+	err := t.session.Call(ctx, "Network.getRequestPostData", devtools.Params{"requestId": requestID}, &sent)
+	if err != nil || !sent.Base64Encoded {
+		return sent.PostData, err
+	}
+	body, err := base64.StdEncoding.DecodeString(sent.PostData)
+	return string(body), err
 }
 
 func (t *target) answerBody(ctx context.Context, requestID string) (string, error) {
