@@ -104,3 +104,23 @@ func TestASecondTaskHasItsOwnProofAndVariables(t *testing.T) {
 		t.Errorf("the replay of the second task made the orders %d", orders.Load())
 	}
 }
+
+func TestToolsOfferTouchDraggingAndTypedClaims(t *testing.T) {
+	t.Parallel()
+	site, c := featureSite(t, map[string]string{
+		"/": `<meta name=viewport content="width=device-width"><button ontouchend="total.textContent = 'Refunded $1,240.50'">Sum</button><p id=total></p>
+			<h2 draggable=true>Card</h2><h3 ondragover="return false" ondrop="this.textContent = 'Filed'">Tray</h3>`,
+	}), startTools(t)
+	c.use("OK", "open", `{"url": "`+site+`/", "device": "Pixel 7"}`)
+	snapshot := c.use("OK", "inspect", `{}`)
+	c.use("OK", "act", `{"steps": [{"action": "tap", `+c.ref(snapshot, `button "Sum"`)+`},
+		{"action": "drag", `+c.ref(snapshot, `heading "Card"`)+`, "to": {`+c.ref(snapshot, `heading "Tray"`)+`}}]}`)
+	c.use("PASS", "check", `{"assertions": [{"type": "text", "value": "Filed"}, {"type": "anyOf", "assertions": [
+		{"type": "text", "value": "Never"}, {"type": "visible", `+c.ref(snapshot, `button "Sum"`)+`}]},
+		{"type": "text", "selector": "#total", "equals": null, "number": {"atLeast": 1240, "tolerance": null}}]}`)
+	must(t, os.WriteFile(filepath.Join(c.dir, "task.json"), []byte(`{"timeoutMs": 3000, "assertions": [{"type": "answer", "number": {"equals": 1240.5}}]}`), 0o644))
+	c.use("FAIL", "prove", `{"spec": "task.json", "answer": "$1,200"}`)
+	c.use("FAIL", "prove", `{"spec": "task.json", "answer": null}`)
+	proof := c.proofIn(c.use("PASS", "prove", `{"spec": "task.json", "answer": "We refunded $1,240.50."}`))
+	browserproof(t, "verify", proof, "--spec", filepath.Join(c.dir, "task.json")).wantExit(t, 0)
+}

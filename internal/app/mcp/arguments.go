@@ -40,12 +40,12 @@ func readArguments(t *sdk.Tool, arguments json.RawMessage) (json.RawMessage, err
 
 var (
 	// dataKeys hold the agent's own data, in which null and "" are values like any other.
-	dataKeys = []string{"json", "form", "body", "headers", "with", "equals"}
+	dataKeys = []string{"json", "form", "body", "headers", "with", "equals", "list"}
 	// emptyIsMeant are the keys for which "" says something: to clear a field, to expect nothing. Dropping
 	// an empty comparison would leave a weaker claim, so the loader is left to refuse it.
 	emptyIsMeant = []string{"value", "equals", "contains", "matches", "promptText"}
-	// comparisons are the keys that can stand in the place of "equals".
-	comparisons = []string{"value", "contains", "matches", "atLeast", "atMost", "number"}
+	// comparisons are the keys that say what a value must be.
+	comparisons = []string{"value", "equals", "contains", "matches", "atLeast", "atMost", "number", "date", "duration", "list", "json"}
 )
 
 // dropUnset removes null and "" from arguments, steps and assertions. Clients send those for what a model leaves out.
@@ -56,11 +56,12 @@ func dropUnset(part any) {
 		}
 	}
 	fields, _ := part.(object)
-	// Alone, "equals": null may be a claim about JSON. Without it, any value would pass.
-	nullIsCompared := !slices.ContainsFunc(comparisons, func(key string) bool { return fields[key] != nil })
+	isCompared := slices.ContainsFunc(comparisons, func(key string) bool { return fields[key] != nil })
 	for key, value := range fields {
+		// With no other comparison, a null may be the claim itself. Without it, any value would pass.
+		mayBeClaim := !isCompared && (key == "equals" || key == "json" && fields["type"] != nil)
 		switch {
-		case value == nil && (key != "equals" || !nullIsCompared), value == "" && !slices.Contains(emptyIsMeant, key):
+		case value == nil && !mayBeClaim, value == "" && !slices.Contains(emptyIsMeant, key):
 			delete(fields, key)
 		case !slices.Contains(dataKeys, key):
 			dropUnset(value)

@@ -38,12 +38,15 @@ func TestNullAndEmptyStandForWhatIsLeftOut(t *testing.T) {
 
 func TestNullAndEmptyThatMeanSomethingStay(t *testing.T) {
 	for given, want := range map[string]string{
-		`{"json": {"a": null, "b": ""}, "as": null}`:             `{"json":{"a":null,"b":""}}`,
-		`{"body": {"a": null}, "form": {"b": ""}}`:               `{"body":{"a":null},"form":{"b":""}}`,
-		`{"equals": null, "contains": null}`:                     `{"equals":null}`,
-		`{"equals": null, "contains": "a"}`:                      `{"contains":"a"}`,
-		`{"equals": "", "to": {"ref": "e1", "position": null}}`:  `{"equals":"","to":{"ref":"e1"}}`,
-		`{"number": {"equals": null, "atLeast": 1}, "at": null}`: `{"number":{"atLeast":1}}`,
+		`{"json": {"a": null, "b": ""}, "as": null}`:              `{"json":{"a":null,"b":""}}`,
+		`{"body": {"a": null}, "form": {"b": ""}}`:                `{"body":{"a":null},"form":{"b":""}}`,
+		`{"equals": null, "contains": null}`:                      `{"equals":null}`,
+		`{"type": "api", "json": null}`:                           `{"json":null,"type":"api"}`,
+		`{"action": "request", "json": null}`:                     `{"action":"request"}`,
+		`{"list": [{"a": null}], "json": null, "type": "answer"}`: `{"list":[{"a":null}],"type":"answer"}`,
+		`{"equals": null, "contains": "a"}`:                       `{"contains":"a"}`,
+		`{"equals": "", "to": {"ref": "e1", "position": null}}`:   `{"equals":"","to":{"ref":"e1"}}`,
+		`{"number": {"equals": null, "atLeast": 1}, "at": null}`:  `{"number":{"atLeast":1}}`,
 	} {
 		var fields object
 		_ = decode([]byte(given), &fields)
