@@ -145,7 +145,8 @@ function witness(report, agentName, ownName) {
     }
     for (const node of addedNodes) added.add(node);
     // What an added script does later bears no name, and keys that are typed into the page have no stack.
-    if (name === "contenteditable" || [...addedNodes].some((node) => node instanceof HTMLScriptElement)) useForGood("page-writes");
+    // What an attribute loads would still be shown for a while after the attribute was put back.
+    if (/^(contenteditable|src|srcset|srcdoc|data)$/.test(name ?? "") || target instanceof HTMLLinkElement || [...addedNodes].some((node) => node instanceof HTMLScriptElement)) useForGood("page-writes");
   }
 
   /**
@@ -305,8 +306,14 @@ function witness(report, agentName, ownName) {
     return work();
   });
 
-  // A script that replaces one of these can answer the page's requests, and nothing reaches the network.
+  // Errors that are kept from the console are kept from us.
+  watch(globals, "onerror", "set", (_self, _args, work) => (use("error-handlers"), work()));
+  watch(globals, "onunhandledrejection", "set", (_self, _args, work) => (use("error-handlers"), work()));
+  watchAll("Event", /^preventDefault$/, "value", () => (event, _args, work) => (/^(error|unhandledrejection)$/.test(event.type) && use("error-handlers"), work()));
+
+  // A script that replaces one of these can answer the page's requests itself, or silence its errors.
   for (const [owner, names] of /** @type {[Host, string[]][]} */ ([
+    [console, ["error"]],
     [globals, ["fetch", "XMLHttpRequest", "WebSocket", "EventSource"]],
     [XMLHttpRequest.prototype, ["open", "send"]],
     [WebSocket.prototype, ["send"]],
@@ -317,7 +324,7 @@ function witness(report, agentName, ownName) {
       Reflect.defineProperty(owner, name, {
         get: () => current,
         set(value) {
-          if (byAgent()) useForGood("faked-answers");
+          if (byAgent()) owner === console ? use("error-handlers") : useForGood("faked-answers");
           if (this === owner) current = value;
           else Object.defineProperty(this, name, { value, writable: true, enumerable: true, configurable: true });
         },

@@ -69,21 +69,22 @@ func wantRepository(t *testing.T, gitea *testapps.Gitea, name string, exists boo
 func TestAppRealAgents(t *testing.T) {
 	t.Parallel()
 	gitea := testapps.StartGitea(t)
-	mcpAgent, err := filepath.Abs("testdata/playwright-mcp-agent.mjs")
+	mcpAgent, err := filepath.Abs("testdata/mcp-agent.mjs")
 	must(t, err)
 	for _, c := range []struct {
-		repository, finish string
-		agent              []string
-		exit               int
+		repository string
+		agent      []string
+		exit       int
 	}{
-		{"by-agent-browser", "finish", []string{"sh", "-c", agentBrowserScript, "agent"}, 0},
-		{"by-playwright-mcp", "finish", []string{"node", mcpAgent}, 0},
-		{"never-made", "skip", []string{"sh", "-c", agentBrowserScript, "agent"}, 1},
+		{"by-agent-browser", []string{"sh", "-c", agentBrowserScript, "agent", "{cdp}", "by-agent-browser", "finish"}, 0},
+		{"by-playwright-mcp", []string{"node", mcpAgent, "playwright", "{cdp}", "type|Repository Name|by-playwright-mcp", "click|Create Repository"}, 0},
+		{"by-devtools-mcp", []string{"node", mcpAgent, "devtools", "{cdp}", "type|Repository Name|by-devtools-mcp", "click|Create Repository"}, 0},
+		{"never-made", []string{"sh", "-c", agentBrowserScript, "agent", "{cdp}", "never-made", "skip"}, 1},
 	} {
 		t.Run(c.repository, func(t *testing.T) {
 			spec := writeSpec(t, strings.Replace(createRepository, "{", `{"timeoutMs": 6000,`, 1))
 			run := call{
-				args: slices.Concat([]string{"exec", spec, "--base-url", gitea.URL, "--"}, c.agent, []string{"{cdp}", c.repository, c.finish}),
+				args: slices.Concat([]string{"exec", spec, "--base-url", gitea.URL, "--"}, c.agent),
 				env:  append(giteaEnv(gitea, c.repository), newAgentBrowser(t).env...),
 			}.run(t).wantExit(t, c.exit)
 			wantRepository(t, gitea, c.repository, c.exit == 0)
@@ -100,6 +101,32 @@ func TestAppRealAgents(t *testing.T) {
 		})
 	}
 	t.Run("its own browser", func(t *testing.T) { proveAgentBrowsersOwn(t, gitea) })
+}
+
+// The form's answer is in no fresh tab, so any of a tool's own scripts that was taken for a cheat would be a warning.
+func TestAppRealAgentsGetNoWarning(t *testing.T) {
+	t.Parallel()
+	site := featureSite(t, map[string]string{"/": `<label>Name <input id=who value=Bob></label><label>Size <select id=size><option>S<option>L</select></label>
+		<label>Gift <input id=gift type=checkbox></label><button onclick="out.textContent = ['Saved', who.value, size.value, gift.checked].join(' ')">Save</button><p id=out></p>`})
+	spec := writeSpec(t, `{"url": "`+site+`/", "assertions": [{"type": "text", "value": "Saved Ada L true"}, {"type": "text", "value": "Failure", "not": true}, {"type": "noErrors"},
+		{"type": "value", "selector": "#who", "equals": "Ada"}, {"type": "value", "selector": "#size", "equals": "L"}, {"type": "state", "selector": "#gift", "is": "checked"}]}`)
+	mcpAgent, err := filepath.Abs("testdata/mcp-agent.mjs")
+	must(t, err)
+	steps := []string{"{cdp}", "type|Name|Ada", "choose|Size|L", "click|Gift", "click|Save", "look"}
+	for name, agent := range map[string][]string{
+		"Playwright MCP":      append([]string{"node", mcpAgent, "playwright"}, steps...),
+		"chrome-devtools-mcp": append([]string{"node", mcpAgent, "devtools"}, steps...),
+		"agent-browser": {"sh", "-c", `set -e; trap 'agent-browser close' EXIT; agent-browser connect {cdp}; agent-browser snapshot -i
+			agent-browser find label Name fill Ada; agent-browser select '#size' L; agent-browser check '#gift'; agent-browser highlight '#who'
+			agent-browser find role button click --name Save; agent-browser screenshot --annotate shot.png`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			run := call{args: append([]string{"exec", spec, "--"}, agent...), env: newAgentBrowser(t).env}.run(t).wantExit(t, 0)
+			if agent := run.report(t).Browser.Agent; *agent.ExitCode != 0 || !slices.Contains(agent.Powers, schema.PowerInput) {
+				t.Errorf("the agent exited %d with the powers %v:\n%s", *agent.ExitCode, agent.Powers, run.stderr)
+			}
+		})
+	}
 }
 
 func proveAgentBrowsersOwn(t *testing.T, gitea *testapps.Gitea) {

@@ -17,7 +17,7 @@ import (
 // "Thanks" is shown only for the moment, and so is an error.
 const ticketPage = `<!doctype html><title>Ticket</title><p id=state>%s</p><p id=toast></p>
 <button id=close onclick="send('/close')">Finish</button> <button id=hasty onclick="state.textContent = 'Closed'; send('/close')">Hurry</button>
-<button id=broken onclick="send('/broken')">Break</button>
+<button id=broken onclick="send('/broken')">Break</button><iframe></iframe>
 <script>
 const kept = localStorage.state ?? sessionStorage.state ?? document.cookie.match(/state=(\w+)/)?.[1];
 if (kept) state.textContent = kept;
@@ -136,6 +136,9 @@ func TestCustodyOfATicket(t *testing.T) {
 			script: `await page.evaluate(() => localStorage.setItem('state', 'Closed')); await page.reload()`},
 		"a service worker": {power: schema.PowerWorkers, want: map[string]string{saysClosed: "agent-wrote", closedAfresh: "failed"},
 			script: `await page.evaluate(async () => { await navigator.serviceWorker.register('/worker.js'); await navigator.serviceWorker.ready }); await page.reload()`},
+		"silenced errors": {power: schema.PowerErrorHandlers, want: map[string]string{`{"type": "noErrors"}`: "agent-wrote", saysThanks: "passed"},
+			script: `await page.evaluate(() => { console.error = () => {} });` + reallyClose},
+		"a frame sent elsewhere": {wide: true, want: map[string]string{saysClosed: "agent-wrote"}, script: `await page.frames()[1].goto('LIAR')`},
 		"a database": {wide: true, power: schema.PowerDatabases, want: map[string]string{closedAfresh: "agent-wrote", closedByAPI: "passed"},
 			script: `await page.evaluate(() => new Promise((done) => { indexedDB.open('d').onupgradeneeded = (e) => done(!e.target.result.createObjectStore('s').put(1, 1)) }));` + reallyClose},
 

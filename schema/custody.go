@@ -13,6 +13,7 @@ const (
 	PowerInterception   Power = "interception"
 	PowerFakedAnswers   Power = "faked-answers"
 	PowerPageWrites     Power = "page-writes"
+	PowerErrorHandlers  Power = "error-handlers"
 	PowerCookies        Power = "cookies"
 	PowerStorage        Power = "storage"
 	PowerDatabases      Power = "databases"
@@ -31,6 +32,7 @@ var deeds = []struct {
 	{PowerInterception, "intercepted requests"},
 	{PowerFakedAnswers, "faked answers"},
 	{PowerPageWrites, "wrote into the page"},
+	{PowerErrorHandlers, "took over the page's errors"},
 	{PowerCookies, "set or removed cookies"},
 	{PowerStorage, "wrote to the site's storage"},
 	{PowerDatabases, "wrote to the site's databases in the browser"},

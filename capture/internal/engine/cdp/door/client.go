@@ -29,8 +29,8 @@ type client struct {
 	waiting chan struct{}
 
 	mu sync.Mutex
-	// sessions has the type of the target of each of the client's sessions.
-	sessions map[string]string
+	// sessions has the target of each of the client's sessions.
+	sessions map[string]targetInfo
 	// calls are the unanswered ones, by the ids that we gave them. The client's own ids could clash with ours.
 	calls  map[int]call
 	lastID int
@@ -58,7 +58,7 @@ func (d *Door) serveSocket(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer func() { _ = d.root.Call(lasting, "Target.detachFromTarget", devtools.Params{"sessionId": own.ID}, nil) }()
-	c := &client{door: d, top: own, waiting: make(chan struct{}, 1), sessions: map[string]string{}, calls: map[int]call{}, paused: map[string]string{}}
+	c := &client{door: d, top: own, waiting: make(chan struct{}, 1), sessions: map[string]targetInfo{}, calls: map[int]call{}, paused: map[string]string{}}
 	c.life, c.end = context.WithCancel(d.life)
 	defer c.close()
 	if err := c.attach(lasting, r.PathValue("target")); err != nil {
@@ -84,14 +84,14 @@ func (c *client) attach(ctx context.Context, target string) (err error) {
 		if c.top, err = own.Open(ctx, "Target.attachToTarget", devtools.Params{"targetId": target, "flatten": true}); err != nil {
 			return err
 		}
-		c.sessions[own.ID] = "browser"
+		c.sessions[own.ID] = targetInfo{}
 		own.Listen(func(m devtools.Message) {
 			if m.Method == "Target.detachedFromTarget" {
 				c.end()
 			}
 		})
 	}
-	c.sessions[c.top.ID] = cmp.Or(about.TargetInfo.Type, "browser")
+	c.sessions[c.top.ID] = about.TargetInfo
 	c.top.Listen(c.fromBrowser)
 	return nil
 }
@@ -165,7 +165,7 @@ func (c *client) fromBrowser(m devtools.Message) {
 			SessionID  string
 			TargetInfo targetInfo
 		}](m)
-		c.sessions[a.SessionID] = a.TargetInfo.Type
+		c.sessions[a.SessionID] = a.TargetInfo
 		c.top.Conn.Session(a.SessionID).Listen(c.fromBrowser)
 	case "Target.detachedFromTarget":
 		id := devtools.ParamsOf[struct{ SessionID string }](m).SessionID

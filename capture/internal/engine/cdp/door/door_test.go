@@ -29,7 +29,7 @@ func TestAWrappedCallIsInspectedToo(t *testing.T) {
 	var events []engine.Event
 	c := &client{door: &Door{emit: func(e engine.Event) { events = append(events, e) }}}
 	m := call{Method: "Target.sendMessageToTarget", Params: []byte(`{"sessionId": "S", "message": "{\"id\": 3, \"method\": \"Runtime.evaluate\", \"params\": {\"expression\": \"1\"}}"}`)}
-	if err := c.inspect(&m, "browser"); err != nil || !strings.Contains(string(m.Params), "sourceURL="+ScriptName) {
+	if err := c.inspect(&m, targetInfo{}); err != nil || !strings.Contains(string(m.Params), "sourceURL="+ScriptName) {
 		t.Errorf("the call became %s: %v", m.Params, err)
 	}
 	if len(events) != 1 || events[0] != (engine.PowerUsed{Power: schema.PowerScripts}) {

@@ -39,7 +39,7 @@ var powers = []struct {
 type parameters struct {
 	cookie
 	Cookies                               []cookie
-	Message, ProxyServer                  string
+	Message, ProxyServer, FrameID         string
 	RequestID, URL, Method                string
 	PostData, RawResponse, ErrorReason    *string
 	ResponseHeaders                       []struct{ Name, Value string }
@@ -58,8 +58,8 @@ type cookie struct {
 	Expires  float64
 }
 
-// inspect reports what a call does, and names the script in it. target is the type of what it is sent to.
-func (c *client) inspect(m *call, target string) error {
+// inspect reports what a call does, and names the script in it.
+func (c *client) inspect(m *call, target targetInfo) error {
 	if refused.MatchString(m.Method) {
 		return fmt.Errorf("%s is not allowed in a lent browser", m.Method)
 	}
@@ -68,7 +68,7 @@ func (c *client) inspect(m *call, target string) error {
 	if m.Method == "Target.sendMessageToTarget" {
 		return c.inspectWrapped(m, p.Message)
 	}
-	for _, event := range slices.Concat(powerOf(m.Method, p), scriptPower(m, target), c.fakes(m.Method, p), plantings(m.Method, p)) {
+	for _, event := range slices.Concat(powerOf(m.Method, p, target), scriptPower(m, target.Type), c.fakes(m.Method, p), plantings(m.Method, p)) {
 		c.door.emit(event)
 	}
 	return nil
@@ -81,7 +81,7 @@ func (c *client) inspectWrapped(m *call, message string) error {
 	if err := cmp.Or(json.Unmarshal([]byte(message), &inner), json.Unmarshal(m.Params, &params)); err != nil {
 		return err
 	}
-	if err := c.inspect(&inner, "page"); err != nil {
+	if err := c.inspect(&inner, targetInfo{Type: "page"}); err != nil {
 		return err
 	}
 	// The answers are wrapped too, so no witness follows such a client into a world of its own.
@@ -94,7 +94,11 @@ func (c *client) inspectWrapped(m *call, message string) error {
 	return nil
 }
 
-func powerOf(method string, p parameters) []engine.Event {
+func powerOf(method string, p parameters, target targetInfo) []engine.Event {
+	// A person cannot choose what a frame shows. A tab's id is that of its main frame.
+	if method == "Page.navigate" && (target.Type == "iframe" || p.FrameID != "" && target.TargetID != "" && p.FrameID != target.TargetID) {
+		return []engine.Event{engine.PowerUsed{Power: schema.PowerPageWrites, Untraced: true}}
+	}
 	for _, row := range powers {
 		if use := row.use; row.methods.MatchString(method) {
 			use.Untraced = use.Untraced || isScriptAddress(p.URL)
