@@ -70,7 +70,7 @@ func (v rules) custodyWarnings(spec *schema.Spec, r *schema.Report) (list []sche
 	// At such an address the document is whatever the agent put there, or none at all.
 	scheme, _, _ := strings.Cut(r.FinalURL, ":")
 	readsTab := slices.ContainsFunc(schema.Leaves(spec.Assertions...), func(a schema.Assertion) bool {
-		return a.At == "" && !a.Traits().AsksServer && !a.Traits().ReadsAnswer
+		return (a.At == "" || a.At == ".") && !a.Traits().AsksServer && !a.Traits().ReadsAnswer
 	})
 	if readsTab && scheme != "" && !strings.HasPrefix(scheme, "http") && !strings.HasPrefix(r.URL, scheme+":") {
 		list = append(list, schema.Warning{Code: agentWrote, Message: "the tab's address begins with " + scheme + ":, so it shows no page of the site's"})

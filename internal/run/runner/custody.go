@@ -36,6 +36,12 @@ func recheck(ctx context.Context, r *run) error {
 			again.Undone = &observations[i]
 		}
 	}
+	if agent := r.report.Browser.Agent; agent != nil && slices.Contains(agent.Powers, schema.PowerErrorHandlers) {
+		_, rechecks := r.toRecheck(func(a schema.Assertion) bool { return a.At == "" && a.Traits().NeedsTraffic && a.Traits().StatesAbsence })
+		for _, again := range rechecks {
+			again.Lasting = schema.PowerErrorHandlers
+		}
+	}
 	if power := r.session.Traces().Lasting; power != "" {
 		recheckAfresh(ctx, r, power)
 	}
