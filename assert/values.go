@@ -1,6 +1,7 @@
 package assert
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -72,7 +73,12 @@ func hasValue(m schema.Match) bool { return m.Value != nil }
 
 func hasExactValue(a schema.Assertion) func(schema.Match) bool {
 	holds := meets(a, pattern(a).HoldsExactly)
-	return func(m schema.Match) bool { return holds(*m.Value) }
+	return func(m schema.Match) bool {
+		if m.Numeric && a.Number != nil {
+			return readerFor(a).fitQuantity(a.Comparison, json.Number(*m.Value)).holds
+		}
+		return holds(*m.Value)
+	}
 }
 
 func hasState(schema.Assertion) func(schema.Match) bool {

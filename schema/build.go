@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	_ "time/tzdata" // Windows and small containers have no list of time zones.
@@ -138,6 +139,7 @@ func (l *loader) completeStep(n *read.Node, step *Step) {
 		step.State = cmp.Or(step.State, "visible")
 		l.refuseBlank(n, "text", "url")
 	}
+	l.checkGesture(n, *step)
 }
 
 func (l *loader) assertions(list *read.Node) []Assertion {
@@ -163,6 +165,7 @@ func (l *loader) assertions(list *read.Node) []Assertion {
 		}
 		rewriteShortForms(fields)
 		a := Assertion{Source: sourceOf(n)}
+		a.Source.Secret = comparesSecret(n)
 		l.decode(n, fields, &a)
 		if a.At != "" && a.At != "." {
 			a.At = l.resolveAddress(n.Get("at"))
@@ -180,12 +183,23 @@ func (l *loader) assertions(list *read.Node) []Assertion {
 		a.Method, a.SHA256 = strings.ToUpper(a.Method), strings.ToLower(a.SHA256)
 		l.completeTyped(n, &a)
 		l.refuseFixedOutcome(n, a)
+		l.refuseFixedContent(n)
 		if a.Traits().HasBranches {
 			l.completeAnyOf(n, &a, branches)
 		}
 		assertions = append(assertions, a)
 	}
 	return assertions
+}
+
+// comparesSecret reports whether an assertion cannot be judged without a secret. One in its headers is only sent.
+func comparesSecret(assertion *read.Node) bool {
+	return slices.ContainsFunc(assertion.Children, func(n *read.Node) bool {
+		if n.Key == "assertions" {
+			return slices.ContainsFunc(n.Children, comparesSecret)
+		}
+		return n.Key != "headers" && n.HasSecret()
+	})
 }
 
 // rewriteShortForms brings an assertion's keys into the form of [Assertion].

@@ -55,6 +55,8 @@ type Match struct {
 	Secret bool `json:"secret,omitempty"`
 	// Off is true for the value of a checkbox or radio button that is not checked.
 	Off bool `json:"off,omitempty"`
+	// Numeric is true for the value of a number field or a slider, which has a decimal point in any locale.
+	Numeric bool `json:"numeric,omitempty"`
 	// Before and After are the text on either side of an occurrence, within its block.
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`

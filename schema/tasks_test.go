@@ -62,3 +62,16 @@ assertions:
 		t.Errorf("%+v", leaves)
 	}
 }
+
+func TestASecretInAHeaderLeavesAnAssertionOpenToJudging(t *testing.T) {
+	for keys, want := range map[string]bool{`headers: {X-Key: "${secret:KEY}"}`: false, `equals: "${secret:KEY}"`: true} {
+		text := "url: http://shop.test\nassertions: [{type: anyOf, assertions: [{type: api, url: /a, " + keys + "}]}]"
+		spec, err := schema.Parse([]byte(text), "spec.yaml", schema.LoadOptions{Env: func(string) (string, bool) { return "k", true }})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if a := spec.Assertions[0]; a.Source.Secret != want || a.Assertions[0].Source.Secret != want {
+			t.Errorf("%s: %+v", keys, a)
+		}
+	}
+}

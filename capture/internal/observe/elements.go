@@ -52,7 +52,7 @@ func (l *Look) observeElements(ctx context.Context, q *query) error {
 	found, err := l.findTarget(ctx, q)
 	for i := 0; err == nil && i < len(found); i++ {
 		p := found[i]
-		match := schema.Match{Value: p.Value, Label: p.Label, Lacks: p.Lacks, Off: p.Off, Secret: p.Secret}
+		match := schema.Match{Value: p.Value, Label: p.Label, Lacks: p.Lacks, Off: p.Off, Numeric: p.Numeric, Secret: p.Secret}
 		if q.Is == "clickable" {
 			err = l.readClickable(ctx, p, &match)
 		} else if p.Custom {

@@ -21,11 +21,11 @@ type Piece struct {
 	Hidden  *Concealment
 
 	// These answer a [Question] about an element; [schema.Match] explains them.
-	Value        *string
-	Label, Lacks string
-	Off, Secret  bool
-	Doubt        string
-	Flaw         *schema.Flaw
+	Value                *string
+	Label, Lacks         string
+	Off, Numeric, Secret bool
+	Doubt                string
+	Flaw                 *schema.Flaw
 	// Custom is true for a custom element, of which only the engine can read what was asked.
 	Custom bool
 	// Span is the element's segments, from and up to. It is nil if the element came after the text was read.

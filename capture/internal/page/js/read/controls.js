@@ -1,6 +1,6 @@
 // What an element holds: its value, state, attribute or style.
 
-/** @typedef {{value?: string, label?: string, lacks?: string, off?: boolean, secret?: boolean, flaw?: Flaw, custom?: boolean}} Held */
+/** @typedef {{value?: string, label?: string, lacks?: string, off?: boolean, numeric?: boolean, secret?: boolean, flaw?: Flaw, custom?: boolean}} Held */
 
 const CONTROLS = "input, textarea, select, button, [contenteditable]:not([contenteditable=false])";
 
@@ -44,7 +44,7 @@ function isFaint(colour) {
 /** The value of a control that is made with ARIA, or undefined if el is none. @param {Element} el @returns {Held | undefined} */
 function ariaValueOf(el) {
   const now = el.getAttribute("aria-valuenow");
-  if (now !== null) return { value: now, label: el.getAttribute("aria-valuetext") ?? undefined };
+  if (now !== null) return { value: now, numeric: true, label: el.getAttribute("aria-valuetext") ?? undefined };
   if (el.matches("[role=combobox], [role=textbox], [role=searchbox], [role=spinbutton], [aria-haspopup=listbox]")) return { value: wordsShownIn(el) };
   if (!el.matches("[role=listbox], [role=radiogroup]")) return undefined;
   const chosen = [...elementsUnder(el)].filter((inner) => inner.matches("[role=option][aria-selected=true], [role=radio][aria-checked=true], input:checked"));
@@ -63,10 +63,10 @@ function valueOf(target) {
     if (el.type === "file") return { value: [...(el.files ?? [])].map((file) => file.name).join(",") };
     // A chooser's own input is often only for searching, and the choice is shown beside it.
     if (el.value === "" && isChooser(el)) return { value: wordsShownIn(drawingOf(el)) };
-    return { value: el.value, secret: holdsPassword(el) };
+    return { value: el.value, secret: holdsPassword(el), numeric: el.type === "number" || el.type === "range" };
   }
   if (el instanceof HTMLTextAreaElement || el instanceof HTMLOutputElement) return { value: el.value };
-  if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return { value: String(el.value) };
+  if (el instanceof HTMLProgressElement || el instanceof HTMLMeterElement) return { value: String(el.value), numeric: true };
   // Editors keep a typed space as a no-break space, and end on a line break that nobody typed.
   if (el instanceof HTMLElement && el.isContentEditable) return { value: el.innerText.replaceAll("\u00A0", " ").replace(/\n$/, "") };
   const held = ariaValueOf(el) ?? ariaValueOf(ariaControlInside(el)) ?? { lacks: "is not a control that holds a value" };
