@@ -43,7 +43,7 @@ func TestALongAnswerComesWholeInParts(t *testing.T) {
 }
 
 func TestAFailureIsNeverInThePartThatIsCut(t *testing.T) {
-	withOpenPage(t, func(t *testing.T, c *client) {
+	withOpenPage(t, func(_ *testing.T, c *client) {
 		held := schema.Result{Status: schema.StatusPassed, Expected: strings.Repeat("long ", 20)}
 		c.page.results = append(slices.Repeat([]schema.Result{held}, 200), schema.Result{Status: schema.StatusFailed, Error: "it is covered"})
 		c.call("check", `{"assertions": [{"type": "text", "value": "x"}]}`, "FAIL", "it is covered", "Cut: the 200 assertions that held")

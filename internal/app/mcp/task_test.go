@@ -32,7 +32,7 @@ func (c *client) wantProved(claim, replay string) {
 }
 
 func TestAProofThatPassesEndsTheTask(t *testing.T) {
-	withOpenPage(t, func(t *testing.T, c *client) {
+	withOpenPage(t, func(_ *testing.T, c *client) {
 		c.call("act", `{"steps": [`+click("#one")+`]}`, "OK")
 		c.call("prove", `{"name": "wrong", `+paid+`}`, "FAIL")
 		c.call("act", `{"steps": [`+click("#mend")+`]}`, "OK")
@@ -45,7 +45,7 @@ func TestAProofThatPassesEndsTheTask(t *testing.T) {
 }
 
 func TestALaterTasksReplayStillSignsIn(t *testing.T) {
-	withOpenPage(t, func(t *testing.T, c *client) {
+	withOpenPage(t, func(_ *testing.T, c *client) {
 		c.call("act", `{"steps": [{"action": "fill", "selector": "#password", "value": "hunter2"}, `+click("#enter")+`,
 			{"action": "resize", "viewport": "mobile"}, `+click("#one")+`]}`, "OK")
 		c.call("prove", `{`+paid+`}`, "PASS")
