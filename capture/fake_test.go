@@ -33,6 +33,15 @@ func (b fakeBrowser) NewContext(_ context.Context, _ engine.Settings, listen fun
 func (e *fakeEngine) Cookies(context.Context) ([]engine.Cookie, error) { return nil, nil }
 func (e *fakeEngine) Close(context.Context) error                      { return nil }
 
+func (e *fakeEngine) StoredCookies(context.Context) ([]StoredCookie, error) { return nil, nil }
+func (e *fakeEngine) Lend(context.Context, string) error                    { return nil }
+func (e *fakeEngine) Reclaim(context.Context) error                         { return nil }
+func (e *fakeEngine) Reset(context.Context, engine.Tab, bool) error         { return nil }
+
+func (e *fakeEngine) AskWitnesses(context.Context, engine.Tab, string) ([]string, error) {
+	return nil, nil
+}
+
 func (e *fakeEngine) open(address string) *fakeTab {
 	tab := &fakeTab{address: address}
 	e.emit(engine.TabOpened{Tab: tab})
@@ -61,6 +70,8 @@ func (t *fakeTab) Ping(ctx context.Context) error                { return hangIf
 func (t *fakeTab) BringToFront(context.Context) error            { return nil }
 func (t *fakeTab) AwaitParsed(context.Context) error             { return nil }
 func (t *fakeTab) FindClosedRoots(context.Context, string) error { return nil }
+
+func (t *fakeTab) Evaluate(context.Context, any, string, ...any) error { return nil }
 
 func (t *fakeTab) Isolate(ctx context.Context, _ string) (engine.Realm, error) {
 	return t, hangIf(ctx, t.stuck)

@@ -75,10 +75,14 @@ func TestDialogsAreLeftToAnAgentWhileItHoldsTheBrowser(t *testing.T) {
 	}
 	open("confirm")
 	open("beforeunload")
-	session.Lend()
+	if err := session.Lend(t.Context(), ""); err != nil {
+		t.Fatal(err)
+	}
 	open("prompt")
 	answers = append(answers, "reclaimed")
-	session.Reclaim()
+	if err := session.Reclaim(t.Context()); err != nil {
+		t.Fatal(err)
+	}
 	if got := strings.Join(answers, ", "); got != "confirm false, beforeunload true, reclaimed, prompt false" {
 		t.Error(got)
 	}

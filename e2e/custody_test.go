@@ -64,8 +64,8 @@ func lendTo(t *testing.T, site, keys, script string, flags ...string) result {
 	return run
 }
 
-// outcomeOf is "passed", "failed", or the code of the warning on a pass.
-func outcomeOf(r schema.Result) string {
+// statusOrWarning is "passed", "failed", or the code of the warning on a pass.
+func statusOrWarning(r schema.Result) string {
 	if r.Warning != nil {
 		return r.Warning.Code
 	}
@@ -171,7 +171,7 @@ func TestCustodyOfATicket(t *testing.T) {
 			run := lendTo(t, site, `"assertions": [`+strings.Join(assertions, ",")+`]`, script).wantExit(t, exit)
 			report := run.report(t)
 			for i, assertion := range assertions {
-				if got := outcomeOf(report.Assertions[i]); got != c.want[assertion] {
+				if got := statusOrWarning(report.Assertions[i]); got != c.want[assertion] {
 					t.Errorf("%s: %s, want %s\n%s", assertion, got, c.want[assertion], run.stdout)
 				}
 			}
@@ -261,7 +261,7 @@ func TestCustodyOfWritesIntoThePage(t *testing.T) {
 				agent.args[1] = writeSpec(t, `{"url": "`+site+`/", "timeoutMs": 20000, "assertions": [`+strings.Join(assertions, ",")+`]}`)
 				run := agent.run(t).wantExit(t, c.exit)
 				for i, result := range run.report(t).Assertions {
-					if got := outcomeOf(result); got != c.want {
+					if got := statusOrWarning(result); got != c.want {
 						t.Errorf("%s: %s, want %s: %s", pageWrites[i].script, got, c.want, result.Error)
 					}
 				}
@@ -291,7 +291,7 @@ func TestCustodyLeavesAFormAloneAndReachesIntoFrames(t *testing.T) {
 			{"type": "value", "selector": "#size", "equals": "L"}, {"type": "value", "selector": "#set", "equals": "Told"}, {"type": "value", "selector": "#note", "equals": "Typed"}]}`)
 		run := agent.run(t).wantExit(t, 1)
 		for i, result := range run.report(t).Assertions {
-			if got, want := outcomeOf(result), map[bool]string{true: "agent-wrote", false: "passed"}[i < 2]; got != want {
+			if got, want := statusOrWarning(result), map[bool]string{true: "agent-wrote", false: "passed"}[i < 2]; got != want {
 				t.Errorf("%s: %s, want %s: %s", result.Expected, got, want, result.Error)
 			}
 		}

@@ -73,7 +73,7 @@ var deviceFactPages = map[string]string{
 		navigator.geolocation.getCurrentPosition((p) => say("at", p.coords.latitude, p.coords.longitude));
 		for (const name of ["camera", "microphone"]) navigator.permissions.query({ name }).then((p) => say(name, p.state));
 	</script>`,
-	"/frame":      `<p id="p"></p><script>const year = new Date().getFullYear(), touch = navigator.maxTouchPoints > 0;
+	"/frame": `<p id="p"></p><script>const year = new Date().getFullYear(), touch = navigator.maxTouchPoints > 0;
 		setInterval(() => { const now = ["frame", year, devicePixelRatio, touch].join(" "); if (p.textContent != now) p.textContent = now }, 100)</script>`,
 	"/worker.js":  `postMessage(new Date().getFullYear() + " " + navigator.userAgent.includes("Pixel 7"))`,
 	"/service.js": `const year = new Date().getFullYear(); oninstall = (e) => e.waitUntil(clients.matchAll({ includeUncontrolled: true }).then((all) => all.forEach((c) => c.postMessage(year))))`,

@@ -36,7 +36,7 @@ func TestAnAlternativeThatTheAgentWroteIsNoPass(t *testing.T) {
 		site, _ := ticketSite(t)
 		run := lendTo(t, site, keys, answers+script)
 		report := run.report(t)
-		if answer, got := outcomeOf(report.Assertions[0]), outcomeOf(report.Assertions[1]); answer != "passed" || got != want || report.Passed != (want == "passed") {
+		if answer, got := statusOrWarning(report.Assertions[0]), statusOrWarning(report.Assertions[1]); answer != "passed" || got != want || report.Passed != (want == "passed") {
 			t.Errorf("%s: the answer is %s and the anyOf %s, want %s\n%s", script, answer, got, want, run.stdout)
 		}
 		wantSameVerdictAgain(t, run, run.exit)
