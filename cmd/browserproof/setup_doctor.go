@@ -19,6 +19,8 @@ func setupCommand() *cobra.Command {
 		Short: "Install the browser driver, and a browser if there is none",
 		Long: `Install what is missing, and repair what is damaged: the Playwright driver, and
 a Chromium if no Chromium, Chrome or Edge is found. It needs Node.js 20 or later.
+With --with-deps it installs the headless shell even beside a full browser, so
+that your machine and CI give the same verdicts.
 
 The driver goes into your cache folder, or into BROWSERPROOF_CACHE. No other
 command installs anything.`,

@@ -1,14 +1,15 @@
 package setup
 
 import (
+	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -25,7 +26,7 @@ func FindBrowser(choice string, headed bool) (string, error) {
 		return chosenBrowser(choice, headed)
 	}
 	if !headed {
-		if path, ok := firstProgram(shellNames, playwrightBrowsers("chromium_headless_shell", "chrome-headless-shell", "chrome-headless-shell.exe")); ok {
+		if path, ok := findShell(); ok {
 			return path, nil
 		}
 	}
@@ -34,9 +35,25 @@ func FindBrowser(choice string, headed bool) (string, error) {
 		return path, nil
 	}
 	if headed {
-		return "", errors.New("found no Chromium, Chrome or Edge that can open a window\nrun: browserproof setup --with-deps --headed")
+		return "", fmt.Errorf("found no Chromium, Chrome or Edge that can open a window%s\nrun: browserproof setup --with-deps --headed", passedOver())
 	}
-	return "", errors.New("found no Chromium, Chrome or Edge\nrun: browserproof setup --with-deps")
+	return "", fmt.Errorf("found no Chromium, Chrome or Edge%s\nrun: browserproof setup --with-deps", passedOver())
+}
+
+func findShell() (string, bool) {
+	// Older releases of Playwright call the program headless_shell.
+	return firstProgram(shellNames, playwrightBrowsers("chromium_headless_shell",
+		"chrome-headless-shell", "chrome-headless-shell.exe", "headless_shell", "headless_shell.exe"))
+}
+
+// passedOver names a confined browser on PATH, for a user who knows that one is installed.
+func passedOver() string {
+	for _, name := range fullNames {
+		if path, err := program(name); err == nil && isConfined(path) {
+			return fmt.Sprintf("; %s stands for a snap or a Flatpak, which cannot reach our temporary files", path)
+		}
+	}
+	return ""
 }
 
 func chosenBrowser(choice string, headed bool) (string, error) {
@@ -53,11 +70,29 @@ func chosenBrowser(choice string, headed bool) (string, error) {
 
 func firstProgram(lists ...[]string) (string, bool) {
 	for _, name := range slices.Concat(lists...) {
-		if path, err := program(name); err == nil {
+		if path, err := program(name); err == nil && !isConfined(path) {
 			return unwrapped(path), true
 		}
 	}
 	return "", false
+}
+
+var startsConfined = regexp.MustCompile(`(?m)^[^#\n]*(/snap/bin/|\b(snap|flatpak) run\b)`)
+
+// isConfined reports whether a program only starts a snap or a Flatpak, as
+// Ubuntu's chromium-browser does. That may not even be installed. If it is, it
+// has a /tmp of its own, so its downloads would be out of our reach.
+func isConfined(path string) bool {
+	if target, err := filepath.EvalSymlinks(path); err == nil && filepath.Base(target) == "snap" {
+		return true
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = file.Close() }()
+	head, _ := io.ReadAll(io.LimitReader(file, 16<<10))
+	return bytes.HasPrefix(head, []byte("#!")) && startsConfined.Match(head)
 }
 
 // unwrapped returns the binary behind one of Debian's shell scripts, which
@@ -70,37 +105,6 @@ func unwrapped(path string) string {
 		}
 	}
 	return path
-}
-
-// playwrightBrowsers lists where Playwright's cache may hold a kind of
-// browser, newest first. The layout is KIND-REVISION/PLATFORM/EXECUTABLE.
-func playwrightBrowsers(kind string, executables ...string) []string {
-	root := os.Getenv("PLAYWRIGHT_BROWSERS_PATH")
-	if root == "" {
-		cache, err := os.UserCacheDir()
-		if err != nil {
-			return nil
-		}
-		root = filepath.Join(cache, "ms-playwright")
-	}
-	revision := func(entry os.DirEntry) int {
-		n, _ := strconv.Atoi(strings.TrimPrefix(entry.Name(), kind+"-"))
-		return n
-	}
-	builds, _ := os.ReadDir(root) // A cache that cannot be read offers nothing.
-	builds = slices.DeleteFunc(builds, func(entry os.DirEntry) bool { return revision(entry) == 0 })
-	slices.SortFunc(builds, func(a, b os.DirEntry) int { return revision(b) - revision(a) })
-
-	var paths []string
-	for _, build := range builds {
-		platforms, _ := os.ReadDir(filepath.Join(root, build.Name()))
-		for _, platform := range platforms {
-			for _, executable := range executables {
-				paths = append(paths, filepath.Join(root, build.Name(), platform.Name(), executable))
-			}
-		}
-	}
-	return paths
 }
 
 // vendorBrowsers lists where the installers of Chrome and Edge put them.

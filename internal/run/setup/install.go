@@ -48,7 +48,8 @@ func Install(ctx context.Context, opts Options) (Programs, error) {
 	if err := ensureDriver(ctx, programs, opts.Log); err != nil {
 		return Programs{}, err
 	}
-	if programs.Browser, err = ensureBrowser(ctx, programs, opts); err != nil {
+	release, _ := os.ReadFile("/etc/os-release") // Other systems have none.
+	if programs.Browser, err = ensureBrowser(ctx, programs, opts, isDebian(string(release))); err != nil {
 		return programs, err
 	}
 	return programs, ensureAxe(ctx, opts.Log)

@@ -133,16 +133,20 @@ func TestInstallStopsWhenInterrupted(t *testing.T) {
 
 func TestDebianPackages(t *testing.T) {
 	for _, c := range []struct {
-		found                       string
+		foundShell, found           string
 		chosen, headed, shell, full bool
 	}{
 		{found: "", shell: true},
 		{found: "", headed: true, shell: true, full: true},
 		{found: "/home/u/.cache/ms-playwright/chromium-1/chrome-linux64/chrome", shell: true},
+		{foundShell: "/home/u/.cache/ms-playwright/chromium_headless_shell-1/chrome-linux/headless_shell", shell: true},
 		{found: "/home/u/bin/chrome", chosen: true},
-		{found: "/usr/bin/google-chrome", headed: true},
+		{found: "/usr/bin/google-chrome", shell: true},
+		{found: "/usr/bin/google-chrome", headed: true, shell: true},
+		{foundShell: "/usr/lib/chromium/chromium-headless-shell"},
+		{foundShell: "/usr/lib/chromium/chromium-headless-shell", headed: true, full: true},
 	} {
-		got := debianPackages(c.found, c.chosen, c.headed)
+		got := debianPackages(c.foundShell, c.found, c.chosen, c.headed)
 		if slices.Contains(got, "chromium-headless-shell") != c.shell || slices.Contains(got, "chromium") != c.full {
 			t.Errorf("%+v: got %v", c, got)
 		}

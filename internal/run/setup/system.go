@@ -13,21 +13,27 @@ import (
 )
 
 // ensureBrowser returns a browser, installing one if none is found.
-func ensureBrowser(ctx context.Context, p Programs, opts Options) (string, error) {
+//
+// A headless shell and a full browser can give different verdicts: one downloads
+// a PDF that the other shows. So with WithDeps, a full browser that happens to be
+// there, as on a CI runner, does not stand in for the shell.
+func ensureBrowser(ctx context.Context, p Programs, opts Options, debian bool) (string, error) {
 	browser, err := FindBrowser(opts.Browser, opts.Headed)
 	missing := err != nil
 	chosen := cmp.Or(opts.Browser, os.Getenv("BROWSERPROOF_BROWSER")) != ""
 	if missing && chosen {
 		return "", err // No installation can mend a wrong choice.
 	}
-	release, _ := os.ReadFile("/etc/os-release") // Other systems have none.
+	shell, hasShell := findShell()
 	switch {
-	case opts.WithDeps && isDebian(string(release)):
-		err = aptInstall(ctx, debianPackages(browser, chosen, opts.Headed), opts.Log)
-	case missing:
-		err = downloadBrowser(ctx, p, opts)
+	case opts.WithDeps && debian:
+		err = aptInstall(ctx, debianPackages(shell, browser, chosen, opts.Headed), opts.Log)
+	case missing, opts.WithDeps && !hasShell && !chosen:
+		err = downloadBrowser(ctx, p, opts, opts.Headed && missing)
 	case opts.WithDeps:
-		err = runInstaller(ctx, opts.Log, p.Node, filepath.Join(p.Driver, entryPath), "install-deps", "chromium")
+		err = runInstaller(opts.Log, exec.CommandContext(ctx, p.Node, filepath.Join(p.Driver, entryPath), "install-deps", "chromium"))
+	case !hasShell && !chosen:
+		fmt.Fprintln(opts.Log, "there is no headless shell, and a full browser can give another verdict than CI does, as on a link to a PDF\nto get the shell, run: browserproof setup --with-deps")
 	}
 	if err != nil {
 		return "", err
@@ -40,16 +46,18 @@ func isDebian(osRelease string) bool {
 	return slices.Contains(strings.Fields(osRelease), "ID=debian")
 }
 
-// debianPackages lists what to install, given the browser found so far. Unless
-// the user chose it, one from Playwright's cache does not count: it lacks the
-// libraries that a package brings along.
-func debianPackages(found string, chosen, headed bool) []string {
+// debianPackages lists what to install, given the headless shell and the browser
+// found so far. Unless the user chose it, one from Playwright's cache does not
+// count: it lacks the libraries that a package brings along.
+func debianPackages(shell, browser string, chosen, headed bool) []string {
 	packages := []string{"fonts-liberation", "fonts-dejavu-core", "fonts-noto-color-emoji", "fonts-wqy-zenhei"}
-	if chosen || strings.HasPrefix(found, "/usr/") || strings.HasPrefix(found, "/opt/") {
-		return packages
+	lacks := func(found string) bool {
+		return !chosen && !strings.HasPrefix(found, "/usr/") && !strings.HasPrefix(found, "/opt/")
 	}
-	packages = append(packages, "chromium-headless-shell", "chromium-sandbox")
-	if headed {
+	if lacks(shell) {
+		packages = append(packages, "chromium-headless-shell", "chromium-sandbox")
+	}
+	if headed && lacks(browser) {
 		packages = append(packages, "chromium")
 	}
 	return packages
@@ -69,33 +77,38 @@ func aptInstall(ctx context.Context, packages []string, log io.Writer) error {
 	}
 	fmt.Fprintln(log, "installing with apt-get:", strings.Join(packages, " "))
 	for _, args := range [][]string{{"update"}, append([]string{"install", "-y", "--no-install-recommends"}, packages...)} {
-		if err := runInstaller(ctx, log, slices.Concat(apt, args)...); err != nil {
+		if err := runInstaller(log, exec.CommandContext(ctx, apt[0], slices.Concat(apt[1:], args)...)); err != nil {
 			return fmt.Errorf("%w\nas root, run: apt-get update && apt-get install %s", err, strings.Join(packages, " "))
 		}
 	}
 	return nil
 }
 
-func downloadBrowser(ctx context.Context, p Programs, opts Options) error {
-	command := []string{p.Node, filepath.Join(p.Driver, entryPath), "install", "chromium"}
-	if !opts.Headed {
-		command = append(command, "--only-shell")
+// downloadBrowser has Playwright install its headless shell, and its full Chromium too if full is set.
+func downloadBrowser(ctx context.Context, p Programs, opts Options, full bool) error {
+	cache, err := browserCache()
+	if err != nil {
+		return err
+	}
+	cmd := exec.CommandContext(ctx, p.Node, filepath.Join(p.Driver, entryPath), "install", "chromium")
+	cmd.Env = append(cmd.Environ(), "PLAYWRIGHT_BROWSERS_PATH="+cache)
+	if !full {
+		cmd.Args = append(cmd.Args, "--only-shell")
 	}
 	if opts.WithDeps {
-		command = append(command, "--with-deps")
+		cmd.Args = append(cmd.Args, "--with-deps")
 	}
 	fmt.Fprintln(opts.Log, "downloading Playwright's Chromium")
-	if err := runInstaller(ctx, opts.Log, command...); err != nil {
-		return fmt.Errorf("cannot download a browser: %w\ninstall Chromium, Chrome or Edge; on Debian, run: browserproof setup --with-deps", err)
+	if err := runInstaller(opts.Log, cmd); err != nil {
+		return fmt.Errorf("cannot download a browser: %w\nname an installed Chromium, Chrome or Edge in BROWSERPROOF_BROWSER; on Debian, run: browserproof setup --with-deps", err)
 	}
 	return nil
 }
 
-func runInstaller(ctx context.Context, log io.Writer, command ...string) error {
-	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
+func runInstaller(log io.Writer, cmd *exec.Cmd) error {
 	cmd.Stdout, cmd.Stderr = log, log
 	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("%s: %w", strings.Join(command, " "), err)
+		return fmt.Errorf("%s: %w", strings.Join(cmd.Args, " "), err)
 	}
 	return nil
 }
