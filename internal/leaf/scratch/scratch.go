@@ -25,9 +25,14 @@ type Folder struct {
 // New makes a folder, and removes those whose process has ended.
 func New() (*Folder, error) {
 	removeAbandoned()
+	// The path is handed to programs that run in other folders.
+	parent, err := filepath.Abs(os.TempDir())
+	if err != nil {
+		return nil, err
+	}
 	// Another process may remove a new folder as abandoned before we have locked it.
 	for range 10 {
-		path, err := os.MkdirTemp("", prefix)
+		path, err := os.MkdirTemp(parent, prefix)
 		if err != nil {
 			return nil, fmt.Errorf("cannot make a temporary folder: %w\nset TMPDIR to a folder that you can write to", err)
 		}

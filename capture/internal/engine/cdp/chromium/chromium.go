@@ -3,16 +3,12 @@ package chromium
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
-	"sync"
+	"runtime"
 	"time"
 
-	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/devtools"
 	"browserproof/internal/leaf/access"
 )
@@ -36,7 +32,7 @@ type Process struct {
 
 	cmd    *exec.Cmd
 	exited chan struct{}
-	log    tail
+	log    startLog
 }
 
 // BypassNothing is the bypass list with which loopback addresses go through a proxy too.
@@ -87,7 +83,9 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 	if o.Window != "" {
 		p.cmd.Args = append(p.cmd.Args, "--window-size="+o.Window)
 	}
-	p.cmd.Env = append(p.cmd.Environ(), "TMPDIR="+o.Dir)
+	if err := keepTemporaryFilesIn(p.cmd, o.Dir); err != nil {
+		return nil, err
+	}
 	p.cmd.Stderr = &p.log
 	p.cmd.WaitDelay = 200 * time.Millisecond
 	transport, err := p.start(ctx, profile)
@@ -97,9 +95,25 @@ func Start(ctx context.Context, o Options) (*Process, error) {
 	}
 	if err != nil {
 		p.Kill()
-		return nil, p.startFailure(o, err)
+		return nil, startFailure(o, p.log.String(), err)
 	}
 	return p, nil
+}
+
+// longestTempDir leaves room for the socket that a full Chromium makes below its
+// TMPDIR, such as com.google.chrome.for.testing.XXXXXX/SingletonSocket. It does
+// not start if that path is longer than the 107 bytes that Linux allows.
+const longestTempDir = 48
+
+// keepTemporaryFilesIn makes dir the command's TMPDIR, under a short name if its own is too long.
+func keepTemporaryFilesIn(cmd *exec.Cmd, dir string) (err error) {
+	if runtime.GOOS == "linux" && len(dir) > longestTempDir {
+		cmd.Dir, dir = dir, "/proc/self/cwd"
+		cmd.Path, err = filepath.Abs(cmd.Path)
+		cmd.Args[0] = cmd.Path
+	}
+	cmd.Env = append(cmd.Environ(), "TMPDIR="+dir)
+	return err
 }
 
 func (p *Process) run() error {
@@ -122,40 +136,4 @@ func (p *Process) Kill() {
 		kill(p.cmd.Process)
 		<-p.exited
 	}
-}
-
-func (p *Process) startFailure(o Options, err error) error {
-	log := p.log.String()
-	switch {
-	case !errors.Is(err, engine.ErrClosed):
-	case strings.Contains(strings.ToLower(log), "sandbox"):
-		err = errors.New("this system does not allow its sandbox\nif you trust the pages, pass --no-sandbox")
-	case o.Headed && strings.Contains(log, "DISPLAY"):
-		err = errors.New("there is no display for its window\nleave out --headed")
-	case log != "":
-		err = fmt.Errorf("it ended with: %s\nrun: browserproof doctor", log[strings.LastIndexByte(log, '\n')+1:])
-	default:
-		err = errors.New("it ended without a word; is it a Chromium?\nrun: browserproof doctor")
-	}
-	return fmt.Errorf("the browser %s did not start: %w", o.Path, err)
-}
-
-// A tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-func (t *tail) Write(b []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, b...)
-	t.text = t.text[max(0, len(t.text)-8192):]
-	return len(b), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return strings.TrimSpace(string(t.text))
 }
