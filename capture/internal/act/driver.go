@@ -69,6 +69,7 @@ func (d *Driver) run() (err error) {
 		return err
 	}
 	_ = os.Unsetenv("PLAYWRIGHT_CLI_PATH") // it would replace the driver that setup checked
+	_ = os.Unsetenv("DEBUGP")              // playwright-go would print every message, with the passwords in them
 	if d.pw, err = playwright.Run(&playwright.RunOptions{DriverDirectory: d.folder, Stdout: io.Discard, Stderr: io.Discard}); err != nil {
 		return err
 	}

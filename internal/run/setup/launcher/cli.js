@@ -7,6 +7,13 @@ if (command === 'run-driver') {
   // A signal to the process group is for browserproof, which still needs the
   // driver to leave evidence. The driver ends when its standard input closes.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => {});
+  // Settings meant for the user's own Playwright must not reach ours. PWDEBUG
+  // opens an inspector and lifts every timeout, and DEBUG_FILE would be given the
+  // passwords that steps type. Playwright also reads them under npm's prefixes.
+  const setting = /^(npm_(package_)?config_)?(PW(?!D$)|PLAYWRIGHT_|SELENIUM_|DEBUG)/i;
+  for (const name of Object.keys(process.env)) {
+    if (setting.test(name)) delete process.env[name];
+  }
 }
 
 const fs = require('node:fs');
