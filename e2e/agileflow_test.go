@@ -89,11 +89,11 @@ func TestAgileFlowRun(t *testing.T) {
 	}
 	dir := agileFlowProject(t, map[string]string{
 		scenarioHome + "good.yaml":  head("good", "US-1") + librarySignIn + "    text: Your loans\n",
-		scenarioHome + "wrong.yaml": head("../wrong", "US-1") + librarySignIn + "    text: Your fines\n    timeout: 300ms\n",
-		scenarioHome + "flaky.yaml": head("flaky", "US-2") + "max_retries: 2\nsteps:\n- {action: navigate, url: /warm-up}\n- {action: assert, text: Ready, timeout: 1s}",
+		scenarioHome + "wrong.yaml": head("../wrong", "US-1") + "max_retries: 0\n" + librarySignIn + "    text: Your fines\n    timeout: 300ms\n",
+		scenarioHome + "flaky.yaml": head("flaky", "US-2") + "pass_rate_threshold: 0.5\nsteps:\n- {action: navigate, url: /warm-up}\n- {action: assert, text: Ready, timeout: 1s}",
 		scenarioHome + "idle.yaml":  head("idle", "US-9") + "steps:\n- {action: navigate, url: /desk}",
 		scenarioHome + "early.yaml": head("early", "US-3") + "steps:\n- {action: click, selector: nav, timeout: 300ms}\n- {action: assert, text: Desk}",
-		scenarioHome + "down.yaml":  "test_id: down\nstory_id: US-4\nsteps:\n- {action: navigate, url: '" + closed.URL + "'}\n- {action: assert, text: Desk}",
+		scenarioHome + "down.yaml":  "test_id: down\nstory_id: US-4\nmax_retries: 0\nsteps:\n- {action: navigate, url: '" + closed.URL + "'}\n- {action: assert, text: Desk}",
 		"docs/07-testing/agentic/prose.yml": head("prose", "US-5") + `max_retries: 2
 browsers: [chromium, firefox]
 steps:
@@ -105,7 +105,7 @@ steps:
 		agileflow.StatusFile: `{"stories": {"US-1": {}, "US-2": {}, "US-3": {}, "US-4": {}, "US-5": {}, "US-6": {}}}`,
 	})
 	r := call{dir: dir, args: []string{"run", "--agileflow", "--junit", "junit.xml"}}.run(t).wantExit(t, 0)
-	for _, line := range []string{"VALIDATED good: good (100% pass rate) US-1", "WARNING   ../wrong: ../wrong (80% pass rate)", "FAILED    early", "(infrastructure error)", "wrong.yaml:11"} {
+	for _, line := range []string{"VALIDATED good: good (100% pass rate) US-1", "FAILED    ../wrong: ../wrong (0% pass rate)", "WARNING   prose: prose (not proved, though", "(50% pass rate, flaky", "(infrastructure error)", "wrong.yaml:11"} {
 		wantContains(t, r.stdout, line)
 	}
 	wantContains(t, r.stderr, "has no story US-9")
@@ -115,12 +115,12 @@ steps:
 	t.Run("results", func(t *testing.T) {
 		for id, want := range map[string]string{
 			"good":  "validated 1 1 [passed passed passed passed passed] exit 0",
-			"wrong": "warning 0.8 1 [passed passed passed passed failed] exit 1",
-			"flaky": "validated 1 2 [passed passed] exit 0",
-			"idle":  "warning 1 1 [passed] exit 1",
-			"early": "failed 0 1 [failed skipped] exit 1",
+			"wrong": "failed 0 1 [passed passed passed passed failed] exit 1",
+			"flaky": "validated 0.5 2 [passed passed] exit 0",
+			"idle":  "warning 0 1 [passed] exit 1",
+			"early": "failed 0 3 [failed skipped] exit 1",
 			"down":  "not_run 0 1 [unchecked skipped] exit 1",
-			"prose": "warning 0.8 1 [passed unchecked passed passed passed] exit 1",
+			"prose": "warning 0 1 [passed unchecked passed passed passed] exit 1",
 		} {
 			result := readAgileFlowFile[agileflow.Result](t, run, id, "results.json")
 			var steps []schema.Status
@@ -137,7 +137,7 @@ steps:
 		browserproof(t, "verify", filepath.Join(run, "flaky.attempt-1")).wantExit(t, 1)
 		browserproof(t, "verify", filepath.Join(run, "good"), "--spec", filepath.Join(dir, scenarioHome, "good.yaml")).wantExit(t, 0)
 		s := readAgileFlowFile[agileflow.Summary](t, run, "summary.json")
-		if diff := cmp.Diff([]int{7, 2, 3, 1, 1, 7}, []int{s.Total, s.Validated, s.Warnings, s.Failed, s.NotRun, len(s.Scenarios)}); diff != "" {
+		if diff := cmp.Diff([]int{7, 2, 2, 2, 1, 7}, []int{s.Total, s.Validated, s.Warnings, s.Failed, s.NotRun, len(s.Scenarios)}); diff != "" {
 			t.Error(diff)
 		}
 	})
@@ -161,7 +161,7 @@ steps:
 			}
 		}
 		wantContains(t, fmt.Sprint(readAgileFlowFile[status](t, dir, agileflow.StatusFile)),
-			"map[US-1:{warning} US-2:{validated} US-3:{failed} US-4:{not_run} US-5:{warning} US-6:{}]")
+			"map[US-1:{failed} US-2:{validated} US-3:{failed} US-4:{not_run} US-5:{warning} US-6:{}]")
 	})
 	t.Run("no secret", func(t *testing.T) {
 		for _, file := range append(filesOfRuns(t, dir), filepath.Join(dir, "junit.xml")) {

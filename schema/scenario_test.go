@@ -29,8 +29,8 @@ steps:
 const templateScenario = `test_id: SHELF-2
 url: http://library.test/start
 timeout: 1m
-max_retries: 2
-pass_rate_threshold: 0.80
+max_retries: 1
+pass_rate_threshold: 0.50
 browsers: [chromium, webkit]
 steps:
   - {name: Open, action: navigate, url: /loans, wait_for: "#card", screenshot: true}
@@ -64,7 +64,7 @@ func TestAScenarioInTheManualsSpelling(t *testing.T) {
 		spec, err := Parse([]byte(text), "a.yaml", scenarioOptions)
 		must(t, err)
 		same(t, []string{"5 screenshot 10000", `7 fill input[name="card"] 007 10000`}, outlineOf(spec))
-		same(t, &Scenario{ID: "shelf-1", Steps: []int{1, 1, 0}, Opens: true, EndsInCheck: true}, spec.Scenario)
+		same(t, &Scenario{ID: "shelf-1", Retries: 2, Threshold: 0.8, Steps: []int{1, 1, 0}, Opens: true, EndsInCheck: true}, spec.Scenario)
 		check := spec.Assertions[0]
 		same(t, []any{"http://b.test/loans", "US-7", "h2", "Costs ${price}", 10}, []any{spec.URL, spec.Story, check.Selector, *check.Contains, check.Source.Line})
 	}
@@ -77,7 +77,7 @@ func TestAScenarioInTheTemplatesSpelling(t *testing.T) {
 		"8 waitFor #card 60000", "13 fill #card a 2000", "14 fill #pin 2000", "15 navigate http://b.test/books?a=1 60000", "16 waitFor ul 60000",
 		"18 screenshot The list looks tidy 60000", "6 screenshot the scenario holds in webkit (only Chromium was used) 60000",
 	}, outlineOf(spec))
-	same(t, &Scenario{ID: "SHELF-2", Retries: 2, Steps: []int{1, 2, 1, 1, 1}, Opens: true}, spec.Scenario)
+	same(t, &Scenario{ID: "SHELF-2", Retries: 1, Threshold: 0.5, Steps: []int{1, 2, 1, 1, 1}, Opens: true}, spec.Scenario)
 	same(t, []any{"http://b.test/loans", []string{"SHELF-2", "loans"}, true}, []any{spec.URL, spec.Tags, spec.Steps[0].Screenshot})
 }
 

@@ -16,7 +16,9 @@ func (r Result) Print(w io.Writer, report *schema.Report) {
 	if r.ErrorType != "" {
 		remarks = r.ErrorType + " error"
 	} else if r.Flaky {
-		remarks += ", flaky"
+		remarks += fmt.Sprintf(", flaky: proved at attempt %d", r.Attempts)
+	} else if !report.Passed && allCheckedHeld(report) {
+		remarks = "not proved, though all that could be checked held"
 	}
 	status := strings.ToUpper(strings.ReplaceAll(r.Status, "_", " "))
 	fmt.Fprintln(w, plain.Line(strings.TrimSpace(fmt.Sprintf("%-9s %s: %s (%s) %s", status, r.TestID, r.Name, remarks, r.StoryID))))

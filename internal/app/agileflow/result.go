@@ -19,9 +19,6 @@ const (
 
 var bestToWorst = []string{validated, warning, notRun, failed}
 
-// warningRate is the least pass rate at which a scenario that is not proved is a warning.
-const warningRate = 0.6
-
 // generator marks the files that are ours to prune.
 const generator = "browserproof"
 
@@ -34,6 +31,7 @@ type Result struct {
 	Status       string         `json:"status"`
 	PassRate     float64        `json:"pass_rate"`
 	Attempts     int            `json:"attempts"`
+	Successful   int            `json:"successful_attempts"`
 	Flaky        bool           `json:"flaky,omitempty"`
 	Verdict      schema.Verdict `json:"verdict"`
 	ErrorType    string         `json:"error_type,omitempty"`
@@ -55,7 +53,7 @@ type Step struct {
 }
 
 // newResult takes all that may hold a secret from the report, which is redacted, and not from the spec.
-func newResult(spec *schema.Spec, r *schema.Report) Result {
+func newResult(spec *schema.Spec, r *schema.Report, attempts []schema.Attempt) Result {
 	result := Result{
 		TestID: spec.Scenario.ID, StoryID: spec.Story, Name: cmp.Or(r.Name, spec.Scenario.ID), Timestamp: r.StartedAt,
 		Verdict: r.Verdict, Error: r.Error, Steps: steps(spec.Scenario, r), Generator: generator,
@@ -65,19 +63,42 @@ func newResult(spec *schema.Spec, r *schema.Report) Result {
 			result.Unchecked = append(result.Unchecked, r.Steps[i].Assertions[0].Expected)
 		}
 	}
-	passed := slices.DeleteFunc(slices.Clone(result.Steps), func(s Step) bool { return s.Status != schema.StatusPassed })
-	result.PassRate = math.Floor(float64(1000*len(passed))/float64(len(result.Steps))) / 1000
-	switch {
-	case r.Passed:
-		result.Status = validated
-	case r.Verdict == schema.VerdictError:
-		result.Status, result.ErrorType = notRun, "infrastructure"
-	case result.PassRate >= warningRate:
-		result.Status = warning
-	default:
-		result.Status = failed
-	}
+	result.rate(attempts, allCheckedHeld(r), spec.Scenario.Threshold)
 	return result
+}
+
+// rate sets the pass rate and the status as AgileFlow's code does, which counts
+// attempts and not steps. Attempts end with the first in which all that can be
+// checked held, and lastHeld says whether there was one.
+func (r *Result) rate(attempts []schema.Attempt, lastHeld bool, threshold float64) {
+	// An attempt that lost its browser, perhaps through another scenario, says nothing about this one.
+	counted := slices.DeleteFunc(slices.Clone(attempts), func(a schema.Attempt) bool { return a.BrowserLost })
+	if r.Attempts = max(len(counted), 1); !slices.ContainsFunc(counted, func(a schema.Attempt) bool { return a.Verdict != schema.VerdictError }) {
+		r.Status, r.ErrorType = notRun, "infrastructure"
+		return
+	}
+	// Rates are compared in thousandths, so that 0.7 is within a tenth of 0.8.
+	held, needed := 0.0, math.Round(1000*threshold)
+	if lastHeld {
+		held = math.Round(1000 / float64(r.Attempts))
+	}
+	proved := r.Verdict == schema.VerdictPassed
+	if proved {
+		r.Successful, r.PassRate, r.Flaky = 1, held/1000, r.Attempts > 1
+	}
+	switch {
+	case proved && held >= needed:
+		r.Status = validated
+	case held >= needed-100:
+		r.Status = warning
+	default:
+		r.Status = failed
+	}
+}
+
+// allCheckedHeld is true for a proof, and for a report that lacks only what no attempt can check, such as prose.
+func allCheckedHeld(r *schema.Report) bool {
+	return r.Verdict != schema.VerdictError && r.Assertions[0].Passed
 }
 
 // steps joins the report's steps into those of the scenario's file again.

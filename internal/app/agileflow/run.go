@@ -70,9 +70,8 @@ func Run(ctx context.Context, specs []*schema.Spec, browsers *runner.Browsers, o
 		jobs.Go(func() error {
 			folder := filepath.Join(dir, name)
 			report, entry, err := prove(ctx, specs[i], browsers, o, folder)
-			result := newResult(specs[i], report)
-			result.Attempts, result.EvidencePath = len(entry.Attempts), filepath.ToSlash(folder)+"/"
-			result.Flaky = report.Passed && result.Attempts > 1 && !entry.Attempts[result.Attempts-2].BrowserLost
+			result := newResult(specs[i], report, entry.Attempts)
+			result.EvidencePath = filepath.ToSlash(folder) + "/"
 			err = errors.Join(err, writeJSON(filepath.Join(folder, resultsFile), result))
 			mu.Lock()
 			defer mu.Unlock()
@@ -103,7 +102,4 @@ func prove(ctx context.Context, spec *schema.Spec, browsers *runner.Browsers, o 
 	return last, entry, err
 }
 
-// worthRetrying is false if everything that can be checked held. What is left is written in prose, which no retry can check.
-func worthRetrying(r *schema.Report) bool {
-	return r.Verdict == schema.VerdictError || !r.Assertions[0].Passed
-}
+func worthRetrying(r *schema.Report) bool { return !allCheckedHeld(r) }

@@ -2,6 +2,7 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -18,6 +19,8 @@ type Scenario struct {
 	// ID is its test_id, and Retries its max_retries.
 	ID      string
 	Retries int
+	// Threshold is its pass_rate_threshold: the share of attempts that must pass.
+	Threshold float64
 	// Steps has, for each of the file's steps, how many of the spec's steps it became.
 	Steps []int
 	// Opens is true if the file's first step became the spec's url.
@@ -25,6 +28,12 @@ type Scenario struct {
 	// EndsInCheck is true if the file's last step also became the spec's own assertion.
 	EndsInCheck bool
 }
+
+// These are AgileFlow's own defaults.
+const (
+	defaultRetries   = 2
+	defaultThreshold = 0.8
+)
 
 var scenarioKeys = []string{"test_id", "story_id", "name", "description", "url", "timeout", "max_retries",
 	"pass_rate_threshold", "browsers", "steps", "expected_result", "metadata"}
@@ -51,7 +60,7 @@ type translator struct {
 // Translate returns the spec that a scenario stands for, and what else the scenario
 // says. If the scenario has problems, it records them and returns nil.
 func Translate(root *read.Node, hasBaseURL bool, problems *read.Problems) (*read.Node, *Scenario) {
-	t := &translator{Problems: problems, scenario: &Scenario{}, hasBaseURL: hasBaseURL}
+	t := &translator{Problems: problems, scenario: &Scenario{Retries: defaultRetries, Threshold: defaultThreshold}, hasBaseURL: hasBaseURL}
 	t.allowKeys(root, scenarioKeys)
 	t.base = t.text(root, "url")
 	spec := t.topLevel(root)
@@ -87,9 +96,11 @@ func (t *translator) topLevel(root *read.Node) *read.Node {
 		}
 	}
 	if n := nonEmpty(root, "pass_rate_threshold"); n != nil {
-		if rate, err := strconv.ParseFloat(n.Text, 64); err != nil || !(rate >= 0 && rate <= 1) {
+		rate, err := strconv.ParseFloat(n.Text, 64)
+		if err != nil || !(rate >= 0 && rate <= 1) {
 			t.Fail(n, `"pass_rate_threshold" must be a number from 0 to 1`, "")
 		}
+		t.scenario.Threshold = cmp.Or(rate, defaultThreshold) // AgileFlow takes 0 for no value
 	}
 	return spec.With("tags", listOf(root.Line, tags...)).With("timeoutMs", t.timeout(root))
 }
