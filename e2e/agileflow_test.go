@@ -105,7 +105,7 @@ steps:
 		agileflow.StatusFile: `{"stories": {"US-1": {}, "US-2": {}, "US-3": {}, "US-4": {}, "US-5": {}, "US-6": {}}}`,
 	})
 	r := call{dir: dir, args: []string{"run", "--agileflow", "--junit", "junit.xml"}}.run(t).wantExit(t, 0)
-	for _, line := range []string{"VALIDATED good: good (100% pass rate) US-1", "FAILED    ../wrong: ../wrong (0% pass rate)", "WARNING   prose: prose (not proved, though", "(50% pass rate, flaky", "(infrastructure error)", "wrong.yaml:11"} {
+	for _, line := range []string{"VALIDATED good: good (100% pass rate) US-1", "FAILED    ../wrong: ../wrong (0% pass rate)", "WARNING   prose: prose (not proved, though", "(50% pass rate, flaky", "(infrastructure error)", "wrong.yaml:12"} {
 		wantContains(t, r.stdout, line)
 	}
 	wantContains(t, r.stderr, "has no story US-9")
