@@ -22,7 +22,8 @@ function run(binary) {
   child.on("error", (error) => fail(`cannot start ${binary}: ${error.message}`));
   child.on("exit", (code, signal) => process.exit(signal ? 128 + constants.signals[signal] : code));
   for (const signal of /** @type {const} */ (["SIGINT", "SIGTERM", "SIGHUP"])) {
-    process.on(signal, () => child.kill(signal));
+    // On Windows the console tells the binary itself, and kill would end it before it has left its evidence.
+    process.on(signal, () => process.platform === "win32" || child.kill(signal));
   }
 }
 
