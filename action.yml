@@ -44,7 +44,8 @@ runs:
         GOTOOLCHAIN=auto GOWORK=off go -C "$GITHUB_ACTION_PATH" build -trimpath -buildvcs=false -o "$RUNNER_TEMP/browserproof-bin/" ./cmd/browserproof
         echo "$RUNNER_TEMP/browserproof-bin" >> "$GITHUB_PATH"
 
-    - name: Set up the browser
+    # With --with-deps, the runner's own Chrome does not stand in for the headless shell that a local run uses.
+    - name: Set up the headless shell
       if: inputs.command == 'run'
       shell: bash
       run: browserproof setup --with-deps
