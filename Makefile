@@ -24,7 +24,10 @@ FULCIO        := github.com/sigstore/fulcio@v1.8.8
 REKOR         := github.com/sigstore/rekor-tiles/v2/cmd/rekor-server/posix@v2.3.0
 CT_LOG        := github.com/transparency-dev/tesseract/cmd/tesseract/posix@v0.1.1
 TIMESTAMPS    := github.com/sigstore/timestamp-authority/v2/cmd/timestamp-server@v2.1.3
-TEST_PACKAGES := chromium chromium-headless-shell python3-doc poppler-utils
+TEST_PACKAGES := chromium chromium-headless-shell python3-doc poppler-utils git man-db
+
+# The packages are built without cgo. So is all else, to test what is shipped and to compile it only once.
+export CGO_ENABLED := 0
 
 # Browser tests fill every core, so packages take turns. Within a package the tests
 # mostly wait, so a core has room for two. Go's test cache cannot see a change in the
@@ -100,7 +103,7 @@ test-components: build $(COMPONENTS_STAMP)
 # GOFLAGS also reaches the binary that e2e builds. RACE is a pattern that picks tests.
 RACE := .
 test-race: test-setup
-	GOFLAGS=-race GORACE="halt_on_error=1 atexit_sleep_ms=0" $(GO_TEST) -parallel 2 -timeout 2h -run '$(RACE)' -skip LittleMemory ./...
+	CGO_ENABLED=1 GOFLAGS=-race GORACE="halt_on_error=1 atexit_sleep_ms=0" $(GO_TEST) -parallel 2 -timeout 2h -run '$(RACE)' -skip LittleMemory ./...
 
 # What fails is saved in the package's testdata/fuzz, where it is a test from then on.
 FUZZTIME := 1m
@@ -212,3 +215,4 @@ $(TSC_STAMP):
 	touch $@
 
 include scripts/api.mk
+include scripts/dist.mk
