@@ -72,13 +72,15 @@ func (r *run) signInFor(ctx context.Context, name string, stale *signIn) (*signI
 		return true
 	}
 	key := strings.Join([]string{name, spec.URL, string(spec.Written)}, "\n")
-	keeper := r.roles.browsers
+	attempt := func() (*signIn, error) { return r.signInTo(ctx, name, spec) }
+	var in *signIn
+	var err error
 	if r.report.Browser.Reached == "lent" && r.CardBrowsers != nil {
-		// Each attempt of an agent signs in anew, so that it finds nothing that another left in the
-		// site's session. They share only a failure, which repeated could lock the account.
-		keeper, isLapsed = r.CardBrowsers, func(*signIn) bool { return true }
+		// Each attempt of an agent signs in anew, so that it finds nothing that another left in the site's session.
+		in, err = r.CardBrowsers.signIns.getNew(ctx, key, attempt)
+	} else {
+		in, err = r.roles.browsers.signIns.get(ctx, key, isLapsed, attempt)
 	}
-	in, err := keeper.signIns.get(ctx, key, isLapsed, func() (*signIn, error) { return r.signInTo(ctx, name, spec) })
 	if err != nil {
 		return nil, err
 	}

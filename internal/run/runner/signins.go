@@ -15,6 +15,8 @@ type signInSlot struct {
 	// turn is held by whoever reads or replaces latest. It is a channel so that waiting for it can be interrupted.
 	turn   chan struct{}
 	latest *signIn
+	// failures counts the sign-ins that getNew has seen fail since the last that worked.
+	failures int
 }
 
 // get returns the sign-in under a key. It calls attempt if there is none yet, or only one that
@@ -36,6 +38,30 @@ func (s *signIns) get(ctx context.Context, key string, isLapsed func(*signIn) bo
 		slot.latest = made
 	}
 	return made, err
+}
+
+// failuresInARow ends the signing in. One failure may be the site's bad moment, and many could lock the account.
+const failuresInARow = 2
+
+// getNew is get for callers that must not share a sign-in. They share only a failure that has repeated itself.
+func (s *signIns) getNew(ctx context.Context, key string, attempt func() (*signIn, error)) (made *signIn, err error) {
+	slot := s.slot(key)
+	select {
+	case slot.turn <- struct{}{}:
+		defer func() { <-slot.turn }()
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+	if slot.failures >= failuresInARow {
+		return slot.latest, nil
+	}
+	if made, err = attempt(); err != nil {
+		return nil, err
+	}
+	if slot.latest, slot.failures = made, slot.failures+1; made.failure == nil {
+		slot.failures = 0
+	}
+	return made, nil
 }
 
 func (s *signIns) slot(key string) *signInSlot {

@@ -58,3 +58,24 @@ func TestARoleStartsOnAPageOfTheSite(t *testing.T) {
 		}
 	}
 }
+
+func TestAttemptsSignInAnewUntilItFailsTwiceInARow(t *testing.T) {
+	var all signIns
+	tried, got := 0, ""
+	for _, site := range "+-++--++" {
+		in, err := all.getNew(t.Context(), "clerk", func() (*signIn, error) {
+			if tried++; site == '-' {
+				return &signIn{failure: &signInError{}}, nil
+			}
+			return &signIn{}, nil
+		})
+		if err == nil && in.failure == nil {
+			got += "+"
+		} else {
+			got += "-"
+		}
+	}
+	if got != "+-++----" || tried != 6 {
+		t.Errorf("got %s in %d sign-ins", got, tried)
+	}
+}
