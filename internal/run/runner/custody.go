@@ -37,7 +37,9 @@ func recheck(ctx context.Context, r *run) error {
 		}
 	}
 	if agent := r.report.Browser.Agent; agent != nil && slices.Contains(agent.Powers, schema.PowerErrorHandlers) {
-		_, rechecks := r.toRecheck(func(a schema.Assertion) bool { return a.At == "" && a.Traits().NeedsTraffic && a.Traits().StatesAbsence })
+		_, rechecks := r.toRecheck(func(a schema.Assertion) bool {
+			return a.At == "" && a.Traits().NeedsTraffic && a.Traits().StatesAbsence
+		})
 		for _, again := range rechecks {
 			again.Lasting = schema.PowerErrorHandlers
 		}
