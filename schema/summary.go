@@ -60,6 +60,9 @@ type Totals struct {
 	Errors  int `json:"errors"`
 	Flaky   int `json:"flaky"`
 	Skipped int `json:"skipped,omitempty"`
+	// OfTests is true if they count tests of Playwright Test. NoProof is then those among the passed that made no proof.
+	OfTests bool `json:"ofTests,omitempty"`
+	NoProof int  `json:"noProof,omitempty"`
 }
 
 // An Entry is the outcome of one spec of a suite.
@@ -71,6 +74,8 @@ type Entry struct {
 	Name    string   `json:"name,omitempty"`
 	Story   string   `json:"story,omitempty"`
 	Tags    []string `json:"tags,omitempty"`
+	// Test is set if the entry is a test, and no spec. File is then the test's, Name its title and Variant its project.
+	Test *Test `json:"test,omitempty"`
 	// Skip is why the spec was not run, or "".
 	Skip string `json:"skip,omitempty"`
 	// Verdict is that of the last attempt, or "skipped". Flaky is true for a pass after an attempt that did not pass.
@@ -82,8 +87,10 @@ type Entry struct {
 	Attempts []Attempt `json:"attempts"`
 }
 
-// An Attempt is one proof of a suite.
+// An Attempt is one proof of a suite, or one run of a test.
 type Attempt struct {
+	// Test is set for a run of a test. It has no folder of its own, and its reasons and warnings include those of its proofs.
+	Test *TestRun `json:"test,omitempty"`
 	// Dir is its folder within the suite's, with forward slashes; "" if no evidence could be written.
 	Dir string `json:"dir"`
 	// ReportSHA256 is the digest of its report.json, and BundleSHA256 that of its signature, if it has one.
@@ -117,15 +124,23 @@ type Reason struct {
 
 // Label tells e from all other specs of its suite, as in "cart.yaml [Pixel 7, dark]".
 func (e Entry) Label() string {
-	if e.Variant == "" {
-		return e.File
+	label := e.File
+	if e.Test != nil {
+		label += " › " + e.Name
 	}
-	return e.File + " [" + e.Variant + "]"
+	if e.Variant == "" {
+		return label
+	}
+	return label + " [" + e.Variant + "]"
 }
 
 // Deciding returns the attempt that decides e. That is the last, but for an agent's task it is the
 // first that failed, or else the first that could not be checked, if there is one.
+// For a test it is the last run that was not skipped, with the folder and the picture of its [Attempt.Shown].
 func (e Entry) Deciding() Attempt {
+	if e.Test != nil {
+		return e.decidingRun()
+	}
 	for _, verdict := range []Verdict{VerdictFailed, VerdictError} {
 		if i := slices.IndexFunc(e.Attempts, func(a Attempt) bool { return a.Verdict == verdict }); i >= 0 && e.Score != nil {
 			return e.Attempts[i]
@@ -145,13 +160,13 @@ func (e Entry) Last() Attempt {
 // AllSkipped reports whether s has specs and ran none of them. One shard among
 // several does not count, since the others may have run some.
 func (s *Summary) AllSkipped() bool {
-	return len(s.Specs) > 0 && s.Totals.Skipped == len(s.Specs) && (s.Shard == nil || len(s.Specs) == s.Plan.Specs)
+	return len(s.Specs) > 0 && s.Totals.Skipped == len(s.Specs) && (s.Shard == nil || s.Whole())
 }
 
 // OldestFormat is the format to write s in. Readers of format 1 know neither skipped specs,
-// LastFailed nor scores, and would take such a summary for a forged one, so it gets format 2.
+// LastFailed, scores nor tests, and would take such a summary for a forged one, so it gets format 2.
 func (s *Summary) OldestFormat() int {
-	if s.LastFailed || s.Scoring != nil || slices.ContainsFunc(s.Specs, func(e Entry) bool { return e.Skip != "" }) {
+	if s.LastFailed || s.Scoring != nil || slices.ContainsFunc(s.Specs, func(e Entry) bool { return e.Skip != "" || e.Test != nil }) {
 		return SummaryFormatVersion
 	}
 	return 1
@@ -173,12 +188,15 @@ func (s *Summary) Conclude() {
 		if s.Scoring != nil && entry.Skip == "" {
 			entry.concludeTask(s.Scoring.AttemptsPerTask)
 		}
+		if entry.Test != nil {
+			s.concludeTest(entry)
+		}
 		switch entry.Flaky = entry.Flaky && entry.Verdict == VerdictPassed; {
 		case entry.Verdict == VerdictPassed:
 			s.Totals.Passed++
 		case entry.Verdict == VerdictFailed:
 			s.Totals.Failed++
-		case entry.Verdict == VerdictSkipped && len(entry.Attempts) == 0:
+		case entry.Verdict == VerdictSkipped && (len(entry.Attempts) == 0 || entry.Test != nil):
 			s.Totals.Skipped++
 		default:
 			s.Totals.Errors++
@@ -190,10 +208,10 @@ func (s *Summary) Conclude() {
 	if s.Scoring != nil {
 		s.Score = scoreOf(s.Specs, s.Scoring.AttemptsPerTask)
 	}
-	switch complete := s.Shard != nil || s.LastFailed || len(s.Specs) == s.Plan.Specs; {
+	switch complete := s.Shard != nil || s.LastFailed || s.Whole(); {
 	case s.Totals.Failed > 0:
 		s.Verdict = VerdictFailed
-	case s.Totals.Errors > 0 || s.Error != "" || !complete || s.Plan.Specs == 0 || s.AllSkipped():
+	case s.Totals.Errors > 0 || s.Error != "" || !complete || s.Plan.Specs == 0 || s.AllSkipped() || s.NothingProved():
 		s.Verdict = VerdictError
 	default:
 		s.Verdict = VerdictPassed
@@ -206,5 +224,5 @@ func (s *Summary) Consistent() bool {
 	again := *s
 	again.Specs = slices.Clone(s.Specs)
 	again.Conclude()
-	return s.attemptsFit() && reflect.DeepEqual(&again, s)
+	return s.attemptsFit() && s.testsFit() && reflect.DeepEqual(&again, s)
 }

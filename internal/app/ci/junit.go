@@ -85,7 +85,7 @@ func caseOf(entry schema.Entry, dir string) junitCase {
 			c.Flaky = append(c.Flaky, junitFlake(*problem))
 		}
 		// The last attempt's picture leads, for readers that show only one.
-		c.Out = attachments(attempt, dir) + c.Out
+		c.Out = attachments(attempt.Shown(), dir) + c.Out
 	}
 	if entry.Score != nil {
 		problem = problemOf(append([]schema.Reason{{Message: phrase.TaskScore(entry.Score)}}, entry.Deciding().Reasons...))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"browserproof/schema"
 )
@@ -14,7 +15,8 @@ func CheckProofsKept(summary *schema.Summary, signed bool) error {
 	for _, entry := range summary.Specs {
 		for i, attempt := range entry.Attempts {
 			replaced := entry.Score == nil && i < len(entry.Attempts)-1
-			if replaced || attempt.Dir != "" && (!signed || attempt.BundleSHA256 != "") {
+			lost := func(p schema.Attempt) bool { return p.Dir == "" || signed && p.BundleSHA256 == "" }
+			if replaced || attempt.Verdict == schema.VerdictSkipped || !slices.ContainsFunc(attempt.Proofs(), lost) {
 				continue
 			}
 			cause := ""

@@ -58,7 +58,7 @@ func join(folder *proof.Folder, parts []verifiedShard) (*schema.Summary, error) 
 			problems = append(problems, fmt.Sprintf("shard %d/%d was run with --last-failed, so it has only some of its specs", shard.Index, total))
 		case s.Scoring != nil && len(part.Judgement.Differences) > 0:
 			problems = append(problems, fmt.Sprintf("shard %d/%d has attempts that are judged differently when it is verified", shard.Index, total))
-		case s.Passed && !part.Passed && s.Totals.Passed > 0:
+		case s.Passed && !part.Passed && s.Totals.Proved() > 0:
 			problems = append(problems, fmt.Sprintf("shard %d/%d is no pass when it is verified", shard.Index, total))
 		}
 		if err := folder.Adopt(part.Verification); err != nil {
@@ -72,6 +72,9 @@ func join(folder *proof.Folder, parts []verifiedShard) (*schema.Summary, error) 
 		if !have[index] {
 			problems = append(problems, fmt.Sprintf("shard %d/%d is missing", index, total))
 		}
+	}
+	if len(problems) == 0 && !merged.Whole() {
+		problems = append(problems, "the shards together do not hold exactly what was chosen")
 	}
 	slices.SortStableFunc(merged.Specs, func(a, b schema.Entry) int { return strings.Compare(a.File, b.File) })
 	merged.Error = strings.Join(problems, "\n")

@@ -178,6 +178,8 @@ func seal(ctx context.Context, folder *proof.Folder, summary *schema.Summary, si
 	summary.FormatVersion, summary.FinishedAt = summary.OldestFormat(), now()
 	if summary.Conclude(); summary.AllSkipped() && summary.Error == "" {
 		summary.Error = "every spec is skipped, so nothing was proved"
+	} else if summary.NothingProved() && summary.Error == "" {
+		summary.Error = "no test that passed called prove, so nothing was proved"
 	}
 	err := write(folder, summary)
 	if err == nil && signer != nil {

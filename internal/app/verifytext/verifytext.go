@@ -92,6 +92,9 @@ func suiteLines(v *proof.Verification) []string {
 	if s.Score != nil {
 		lines = append(lines, scoreLines(v)...)
 	}
+	if s.Totals.OfTests {
+		lines = append(lines, "    each test's own outcome is Playwright's word; only its proofs were judged again")
+	}
 	if s.Shard != nil {
 		lines = append(lines, fmt.Sprintf("  ! this is only shard %d of %d; merge joins them", s.Shard.Index, s.Shard.Total))
 	}

@@ -18,7 +18,7 @@ func WithVariant(name, variant string) string {
 
 // LastFailed says how little of its plan a run with --last-failed covers.
 func LastFailed(s *schema.Summary) string {
-	return fmt.Sprintf("only what did not pass before (--last-failed): %d of %s", len(s.Specs), Count(s.Plan.Specs, "spec"))
+	return fmt.Sprintf("only what did not pass before (--last-failed): %d of %s", len(s.Specs), Count(s.Plan.Specs, member(s.Totals)))
 }
 
 // AtLine returns what goes before a reason's message: "line 12: ", "sign-in.yaml:4, used at line 12: " or "".

@@ -39,19 +39,22 @@ func (v *Verification) verifySuite(folder fs.FS, signed sign.Statement, options 
 	custody := &Custody{}
 	for _, entry := range summary.Specs {
 		for i, attempt := range entry.Attempts {
-			member, err := v.verifyAttempt(folder, attempt, options)
-			if err != nil {
-				return err
-			}
-			if member != nil && summary.Scoring != nil {
-				v.checkScored(attempt, member.Report, summary.Scoring)
-			}
 			// A retry replaces the attempts before it, but in a score each one counts.
-			if member != nil && (summary.Scoring != nil || i == len(entry.Attempts)-1) {
-				passed = passed && member.Passed
-				judgement.add(attemptLabel(entry, i), member.Judgement)
-				custody.add(member.Custody)
-				reports = append(reports, member.Report)
+			counts := summary.Scoring != nil || i == len(entry.Attempts)-1 && attempt.Verdict != schema.VerdictSkipped
+			for _, proof := range attempt.Proofs() {
+				member, err := v.verifyAttempt(folder, proof, options)
+				if err != nil {
+					return err
+				}
+				if member != nil && summary.Scoring != nil {
+					v.checkScored(proof, member.Report, summary.Scoring)
+				}
+				if member != nil && counts {
+					passed = passed && member.Passed
+					judgement.add(attemptLabel(entry, i), member.Judgement)
+					custody.add(member.Custody)
+					reports = append(reports, member.Report)
+				}
 			}
 		}
 	}
@@ -66,8 +69,7 @@ func (v *Verification) verifySuite(folder fs.FS, signed sign.Statement, options 
 	}
 	if slices.Sort(v.Files); len(v.Problems) == 0 {
 		v.Authentic, v.Summary, v.Judgement, v.Custody = true, summary, judgement, custody
-		whole := len(summary.Specs) == summary.Plan.Specs
-		v.Passed = passed && summary.Totals.Passed > 0 && (!options.Strict || whole && len(v.Unsigned) == 0)
+		v.Passed = passed && summary.Totals.Proved() > 0 && (!options.Strict || summary.Whole() && len(v.Unsigned) == 0)
 	}
 	return err
 }

@@ -33,7 +33,7 @@ func ReadSummary(folder fs.FS) (summary *schema.Summary, ok bool) {
 // ProofDirs returns the sorted folders of the proofs that a summary names.
 func ProofDirs(summary *schema.Summary) (dirs []string, err error) {
 	for _, entry := range summary.Specs {
-		for _, attempt := range entry.Attempts {
+		for _, attempt := range entry.Proofs() {
 			if attempt.Dir != "" && !ProofDirName.MatchString(attempt.Dir) {
 				return nil, fmt.Errorf("%q cannot be the folder of a proof", attempt.Dir)
 			} else if attempt.Dir != "" {
