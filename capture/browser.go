@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"sync"
 	"time"
 
@@ -52,6 +53,16 @@ type AttachOptions struct {
 	Tab string
 	// Timeout bounds reaching the browser and the tab's first answer.
 	Timeout time.Duration
+}
+
+// PipeOptions name a live tab whose browser has no port, and the driver that serves selectors for it.
+type PipeOptions struct {
+	Node, Driver string
+	// In and Out carry the browser's DevTools protocol, as messages that end in a zero byte.
+	In  io.ReadCloser
+	Out io.WriteCloser
+	// TargetID is the browser's id for the tab.
+	TargetID string
 }
 
 // ConnectOptions name a Playwright server, and the driver that talks to it.
@@ -101,6 +112,14 @@ func Attach(ctx context.Context, o AttachOptions) (*Browser, error) {
 	return open(ctx, o.Node, o.Driver, func(ctx context.Context, b *Browser) (engine.Browser, error) {
 		b.attached = true
 		return cdp.Attach(ctx, o.Endpoint, o.Tab, o.Timeout)
+	})
+}
+
+// AttachPipe is [Attach] through the browser's owner. Closing closes the pipe.
+func AttachPipe(ctx context.Context, o PipeOptions) (*Browser, error) {
+	return open(ctx, o.Node, o.Driver, func(ctx context.Context, b *Browser) (engine.Browser, error) {
+		b.attached = true
+		return cdp.AttachPipe(ctx, o.In, o.Out, o.TargetID)
 	})
 }
 

@@ -66,7 +66,7 @@ check, 4 the evidence is not authentic.`,
 	})
 	root.AddCommand(
 		setupCommand(), doctorCommand(), initCommand(), checkCommand(), schemaCommand(),
-		runCommand(), execCommand(), hookCommand(), mcpCommand(), mergeCommand(),
+		runCommand(), execCommand(), hookCommand(), mcpCommand(), mergeCommand(), playwrightCommand(),
 		keyCommand(), verifyCommand(), packCommand(), publishCommand(), pruneCommand(),
 	)
 	return root
