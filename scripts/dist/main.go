@@ -109,7 +109,7 @@ func (r *release) describe() (err error) {
 		}
 		r.completions[completionNames[shell]] = file{data: script}
 	}
-	if r.docs, err = readFiles(".", "{README.md,docs/*.{md,png},examples/README.md,examples/shop/*.{html,css,js,json,yaml}}"); err != nil {
+	if r.docs, err = readFiles(".", "README.md", "docs/*.{md,png}", "examples/README.md", "examples/shop/*.{html,css,js,json,yaml}"); err != nil {
 		return err
 	}
 	return r.addManuals(binary, nil, "check what a browser shows against a spec, and leave signed evidence")

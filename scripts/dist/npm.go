@@ -19,7 +19,7 @@ var notShipped = regexp.MustCompile(`(^|/)(\.|node_modules/|tests?/|testdata/)|\
 
 // addNPM adds the npm package: integrations/npm, with the binaries of the platforms inside.
 func (r *release) addNPM(packages tree, platforms []platform) error {
-	content, err := readFiles("integrations/npm", "{package.json,README.md,**/*.{js,cjs,mjs,d.ts,d.cts,d.mts}}")
+	content, err := readFiles("integrations/npm", "package.json", "**/*.{md,js,cjs,mjs,d.ts,d.cts,d.mts}")
 	if err != nil {
 		return err
 	}

@@ -28,22 +28,24 @@ func (f file) mode() fs.FileMode {
 	return 0o644
 }
 
-// readFiles returns the files under root that match a pattern.
-func readFiles(root, pattern string) (tree, error) {
-	names, err := doublestar.Glob(os.DirFS(root), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow(), doublestar.WithFailOnIOErrors())
-	if err != nil {
-		return nil, err
-	}
-	if len(names) == 0 {
-		return nil, fmt.Errorf("%s has no %s\nrun this in the checkout's root", root, pattern)
-	}
+// readFiles returns the files under root that match the patterns, each of which must match some.
+func readFiles(root string, patterns ...string) (tree, error) {
 	t := tree{}
-	for _, name := range names {
-		data, err := os.ReadFile(filepath.Join(root, name))
+	for _, pattern := range patterns {
+		names, err := doublestar.Glob(os.DirFS(root), pattern, doublestar.WithFilesOnly(), doublestar.WithNoFollow())
 		if err != nil {
 			return nil, err
 		}
-		t[name] = file{data: data}
+		if len(names) == 0 {
+			return nil, fmt.Errorf("there is no %s\nrun this in the checkout's root", path.Join(root, pattern))
+		}
+		for _, name := range names {
+			data, err := os.ReadFile(filepath.Join(root, name))
+			if err != nil {
+				return nil, err
+			}
+			t[name] = file{data: data}
+		}
 	}
 	return t, nil
 }
