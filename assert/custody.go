@@ -21,8 +21,8 @@ func (v rules) warnCustody(a schema.Assertion, o schema.Observation) (code, mess
 		return v.judge(a, other).Passed
 	}
 	if slices.ContainsFunc(o.Requests, isFaked) {
-		real := o
-		if real.Requests = slices.DeleteFunc(slices.Clone(o.Requests), isFaked); !holds(real) {
+		genuine := o
+		if genuine.Requests = slices.DeleteFunc(slices.Clone(o.Requests), isFaked); !holds(genuine) {
 			return fakedAnswer, "only a request that the agent answered or changed itself meets it"
 		}
 	}

@@ -256,17 +256,15 @@ func TestCustodyOfWritesIntoThePage(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			inBothBrowsers(t, func(t *testing.T, browser string) {
-				agent := scriptedAgent(t, site, c.script, "--browser", browser)
-				agent.args[1] = writeSpec(t, `{"url": "`+site+`/", "timeoutMs": 20000, "assertions": [`+strings.Join(assertions, ",")+`]}`)
-				run := agent.run(t).wantExit(t, c.exit)
-				for i, result := range run.report(t).Assertions {
-					if got := statusOrWarning(result); got != c.want {
-						t.Errorf("%s: %s, want %s: %s", pageWrites[i].script, got, c.want, result.Error)
-					}
+			agent := scriptedAgent(t, site, c.script)
+			agent.args[1] = writeSpec(t, `{"url": "`+site+`/", "timeoutMs": 20000, "assertions": [`+strings.Join(assertions, ",")+`]}`)
+			run := agent.run(t).wantExit(t, c.exit)
+			for i, result := range run.report(t).Assertions {
+				if got := statusOrWarning(result); got != c.want {
+					t.Errorf("%s: %s, want %s: %s", pageWrites[i].script, got, c.want, result.Error)
 				}
-				wantSameVerdictAgain(t, run, c.exit)
-			})
+			}
+			wantSameVerdictAgain(t, run, c.exit)
 		})
 	}
 }

@@ -1,6 +1,7 @@
 package door
 
 import (
+	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -19,7 +20,7 @@ func TestWhoIsLetIn(t *testing.T) {
 		{peer.Stranger, true, false}, {peer.Stranger, false, false},
 		{peer.Unknown, true, true}, {peer.Unknown, false, false},
 	} {
-		if why := refusal(httptest.NewRequest("GET", "http://127.0.0.1:9222/json", nil), c.who, c.hasToken); (why == "") != c.letIn {
+		if why := refusal(httptest.NewRequest(http.MethodGet, "http://127.0.0.1:9222/json", nil), c.who, c.hasToken); (why == "") != c.letIn {
 			t.Errorf("%+v: the refusal is %q", c, why)
 		}
 	}
