@@ -13,7 +13,6 @@ import (
 
 	"browserproof/capture"
 	"browserproof/internal/run/redact"
-	"browserproof/internal/show/phrase"
 	"browserproof/schema"
 )
 
@@ -202,7 +201,7 @@ func (s *signInRun) explain(ctx context.Context, name string, cause error) *sign
 	defer cancel()
 	// The text of a page knows nothing of masks.
 	if text, _ := s.session.Tab().Text(reading); text != "" && len(s.spec.Mask) == 0 {
-		lines = append(lines, fmt.Sprintf("the page at %s says: %s", s.session.Tab().URL(), phrase.Shorten(s.secrets.Redact(text), 240)))
+		lines = append(lines, fmt.Sprintf("the page at %s says: %.240s", s.session.Tab().URL(), s.secrets.Redact(text)))
 	}
 	if plain {
 		lines = append(lines, "check the user and the password; if it did sign in, give the session assertions that show it")
@@ -219,7 +218,8 @@ func (s *signInRun) explain(ctx context.Context, name string, cause error) *sign
 
 // culprit returns the line at which the sign-in failed, and the reason.
 func (s *signInRun) culprit(cause error) (where, why string) {
-	source, why := schema.Source{}, cause.Error()
+	var source schema.Source
+	why = cause.Error()
 	steps, assertions, results := slices.Concat(s.spec.Setup, s.spec.Steps), s.spec.Assertions, s.report.Assertions
 	if len(steps) > 0 {
 		source = steps[0].Source

@@ -34,8 +34,8 @@ function fixClock(now) {
   Object.assign(temporal.Now, {
     instant,
     zonedDateTimeISO: zoned,
-    plainDateTimeISO: (/** @type {unknown} */ zone) => zoned(zone).toPlainDateTime(),
-    plainDateISO: (/** @type {unknown} */ zone) => zoned(zone).toPlainDate(),
-    plainTimeISO: (/** @type {unknown} */ zone) => zoned(zone).toPlainTime(),
+    plainDateTimeISO: (/** @type {string=} */ zone) => zoned(zone).toPlainDateTime(),
+    plainDateISO: (/** @type {string=} */ zone) => zoned(zone).toPlainDate(),
+    plainTimeISO: (/** @type {string=} */ zone) => zoned(zone).toPlainTime(),
   });
 }
