@@ -22,15 +22,16 @@ class Reporter {
   #sealed = { ok: true, text: "" };
   #folder;
   #options;
-  #onlyListing;
+  #idle;
 
   /** @param {Record<string, any>} options The user's, to which Playwright adds configDir and names that start with "_". */
   constructor({ configDir = process.cwd(), ...options } = {}) {
     const own = Object.fromEntries(Object.entries(options).filter(([name]) => !name.startsWith("_")));
     this.#folder = configDir;
     this.#options = resolveOptions({ ...own, out: own.out ?? defaultOut }, ["out", "zip"], configDir);
-    this.#onlyListing = options._mode === "list";
-    if (this.#onlyListing) {
+    // Playwright also loads reporters for --list and for merge-reports, which run no test.
+    this.#idle = ["list", "merge"].includes(options._mode);
+    if (this.#idle) {
       return;
     }
     // Playwright ignores what a reporter's methods throw, but stops for its constructor.
@@ -86,7 +87,7 @@ class Reporter {
 
   /** @param {{status: string, startTime: Date}} run */
   async onEnd({ status, startTime }) {
-    if (this.#onlyListing) {
+    if (this.#idle) {
       return undefined;
     }
     const tests = [...this.#results].map(([test, results]) => ({ ...this.#describe(test), results }));
