@@ -29,6 +29,8 @@ type SessionOptions struct {
 	// Rehearse makes each step wait until it could be done before it is begun,
 	// so that one that is cancelled while it waits cannot take effect later.
 	Rehearse bool
+	// Recorder, if set, follows a person who uses the session.
+	Recorder *Recorder
 }
 
 // A Session is a fresh browser context, or one for each of several roles, with their tabs and all that those did.
@@ -82,12 +84,17 @@ func (b *Browser) NewSession(ctx context.Context, spec *schema.Spec, o SessionOp
 	return s, nil
 }
 
-func (s *Session) open(ctx context.Context, spec *schema.Spec) error {
+func (s *Session) open(ctx context.Context, spec *schema.Spec) (err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, engine.ErrUnresponsive)
 	defer cancel()
 	settings := engine.Settings{Viewport: spec.Viewport, ColorScheme: spec.ColorScheme, Locale: spec.Locale, Timezone: spec.Timezone, Emulation: spec.Emulation, Access: spec.Access}
 	if s.browser.address != "" {
 		settings.Watcher = actionsScript
+	}
+	if recorder := s.options.Recorder; recorder != nil {
+		if settings.Watcher, err = recorder.join(s); err != nil {
+			return err
+		}
 	}
 	wanted := s.options.StorageState != "" || s.options.Rehearse || NeedsDriver(spec)
 	if wanted {
@@ -113,6 +120,9 @@ func (s *Session) open(ctx context.Context, spec *schema.Spec) error {
 
 // onEvent only records, since the engine waits for it.
 func (s *Session) onEvent(event engine.Event) {
+	if recorder := s.options.Recorder; recorder != nil {
+		recorder.onEvent(event)
+	}
 	switch e := event.(type) {
 	case engine.TabEnded:
 		s.release(e.Tab, e.Cause)

@@ -103,10 +103,18 @@ func (l *loader) refuseSupportFile(root *read.Node) bool {
 		l.List = append(l.List, Problem{Cause: "this is a project file, and not a spec", Hint: "name it with --config"})
 	case compose.IsFlow(root) && root.Get("params") != nil:
 		l.List = append(l.List, Problem{Cause: "this is a flow, and not a spec", Hint: `a spec does its steps with {"action": "use", "flow": …}`})
+	case isRecording(root):
+		l.List = append(l.List, Problem{Cause: "this is a Chrome DevTools Recorder file, and not a spec", Hint: "make a spec of it with: browserproof import FILE -o SPEC"})
 	default:
 		return false
 	}
 	return true
+}
+
+// isRecording reports whether a tree has the form of a Recorder file: a title, and steps that have a type and no action.
+func isRecording(root *read.Node) bool {
+	steps := root.Get("steps").Items()
+	return root.Get("title") != nil && root.Get("assertions") == nil && len(steps) > 0 && steps[0].Get("type") != nil && steps[0].Get("action") == nil
 }
 
 // IsSupportFile reports whether a file is a flow or a project file, which a search for specs passes over.

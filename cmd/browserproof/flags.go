@@ -57,10 +57,16 @@ func registerProject(cmd *cobra.Command, o *workspace.Options) {
 func checkProject(cmd *cobra.Command) error { return refuseEmpty(cmd, "config", "env") }
 
 func registerBrowser(cmd *cobra.Command, o *proving.Options) {
+	registerLocalBrowser(cmd, o)
 	flags := cmd.Flags()
-	flags.StringVar(&o.Browser, "browser", "", "the `PATH` of the Chromium to start")
 	flags.StringVar(&o.WSEndpoint, "ws-endpoint", "", "use the browser of the Playwright server at this ws:// or wss:// `ADDRESS`")
 	flags.BoolVar(&o.Headed, "headed", false, "show the browser's window")
+}
+
+// registerLocalBrowser adds the flags that also apply to a browser that must have its window on this machine.
+func registerLocalBrowser(cmd *cobra.Command, o *proving.Options) {
+	flags := cmd.Flags()
+	flags.StringVar(&o.Browser, "browser", "", "the `PATH` of the Chromium to start")
 	flags.BoolVar(&o.NoSandbox, "no-sandbox", false, "turn Chromium's sandbox off, on a system that does not allow it")
 	flags.StringVar(&o.StorageState, "storage-state", "", "start with the cookies and storage in this Playwright storage state `FILE`")
 }

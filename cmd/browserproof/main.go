@@ -65,7 +65,7 @@ check, 4 the evidence is not authentic.`,
 		return fmt.Errorf("%w\nsee: %s --help", err, cmd.CommandPath())
 	})
 	root.AddCommand(
-		setupCommand(), doctorCommand(), initCommand(), checkCommand(), schemaCommand(),
+		setupCommand(), doctorCommand(), initCommand(), recordCommand(), importCommand(), checkCommand(), schemaCommand(),
 		runCommand(), execCommand(), hookCommand(), mcpCommand(), mergeCommand(), playwrightCommand(),
 		keyCommand(), verifyCommand(), packCommand(), publishCommand(), pruneCommand(),
 	)

@@ -17,7 +17,9 @@ const fillTries = 4
 func (a action) fill() error {
 	for try := range fillTries {
 		time.Sleep(time.Duration(try) * 100 * time.Millisecond)
-		if lost, err := a.fillOnce(); err != nil || !lost {
+		if lost, err := a.fillOnce(); err != nil && a.isOnSelect() {
+			return a.selectOptions()
+		} else if err != nil || !lost {
 			return err
 		}
 	}
@@ -36,4 +38,10 @@ func (a action) fillOnce() (lost bool, err error) {
 		lost, _ = answer.(bool)
 	}
 	return lost, err
+}
+
+// isOnSelect reports whether the target is a list of options. A recording that was imported cannot tell one from a field.
+func (a action) isOnSelect() bool {
+	count, err := a.target.And(a.page.Locator("select")).Count()
+	return err == nil && count == 1 && time.Now().Before(a.deadline)
 }

@@ -68,6 +68,28 @@ func (a *Address) hide(pattern *regexp.Regexp) {
 	})
 }
 
+// ReplaceSecrets returns an address with what replace gives in place of each password or token in it.
+func ReplaceSecrets(address string, replace func(secret string) string) string {
+	for _, pattern := range []*regexp.Regexp{userPassword, secretParameter} {
+		address = pattern.ReplaceAllStringFunc(address, func(match string) string {
+			parts := pattern.FindStringSubmatch(match)
+			return parts[1] + replace(parts[2]) + parts[3]
+		})
+	}
+	return address
+}
+
+// Locate returns a web address or a file's path as the url of a spec that is to be saved as specFile.
+func Locate(typed, specFile string, project *schema.Project) (string, error) {
+	if _, _, err := locate(typed, specFile, project); err != nil {
+		return "", err
+	}
+	if typed = strings.TrimSpace(typed); strings.Contains(typed, "://") || project != nil {
+		return typed, nil
+	}
+	return besideSpec(typed, specFile)
+}
+
 // IsOnSite reports whether what was typed is an address of the project's site: a /path that is no file, or one with its origin.
 func IsOnSite(typed string, project *schema.Project) bool {
 	if typed = strings.TrimSpace(typed); project == nil || project.BaseURL == "" {

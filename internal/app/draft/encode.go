@@ -59,7 +59,7 @@ func (d *Draft) Encode(file string) ([]byte, error) {
 // CheckNewFile finds, before a browser starts, what would keep [WriteNewFile] from writing path.
 func CheckNewFile(path string) error {
 	if _, err := os.Lstat(path); err == nil {
-		return fmt.Errorf("%s already exists\nname a new file; init never overwrites one", path)
+		return fmt.Errorf("%s already exists\nname a new file; none is ever overwritten", path)
 	}
 	if _, err := os.Stat(filepath.Dir(path)); err != nil {
 		return fmt.Errorf("--out: %w\nname a file in a folder that exists", err)

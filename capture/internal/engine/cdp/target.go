@@ -23,6 +23,7 @@ type target struct {
 	size schema.Viewport
 	// children are the sessions of its frames and workers, which end with it.
 	children map[string]bool
+	steering steering
 }
 
 func (t *target) isTab() bool  { return t.info.Type == "page" }
@@ -87,6 +88,7 @@ func (t *target) onEvent(m devtools.Message) {
 		t.onBinding(m)
 	default:
 		if t.tab != nil {
+			t.onPerson(m)
 			t.onPage(m)
 		}
 	}
