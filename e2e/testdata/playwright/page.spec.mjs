@@ -6,6 +6,7 @@ const timeoutMs = 60_000;
 
 test("sees a frame of another site", async ({ page }) => {
   await page.goto("/pay.html");
+  await page.emulateMedia({ media: "print" });
   await prove(page, {
     timeoutMs,
     assertions: [
@@ -14,11 +15,11 @@ test("sees a frame of another site", async ({ page }) => {
       { type: "text", value: "Card accepted", not: true },
     ],
   });
-  // A new frame and a new worker must not wait for a proof that has ended.
+  const isPrint = () => page.evaluate('matchMedia("print").matches');
+  expect(await isPrint()).toBe(true);
   await page.reload();
   await page.frameLocator("#bank").getByRole("button").click();
-  const worker = () => new Promise((resolve) => (new Worker("data:text/javascript,postMessage(7)").onmessage = ({ data }) => resolve(data)));
-  expect(await page.evaluate(worker)).toBe(7);
+  expect(await isPrint()).toBe(true);
 });
 
 test.describe(() => {
@@ -39,7 +40,7 @@ test.describe(() => {
       scrollTo(0, 40);
       window.heard = [];
       for (const type of ["resize", "blur", "visibilitychange", "online"]) addEventListener(type, () => heard.push(type), true);
-      for (const query of ["print", "(pointer: coarse)"]) matchMedia(query).onchange = () => heard.push(query);
+      matchMedia("(pointer: coarse)").onchange = () => heard.push("pointer");
       new MutationObserver(() => heard.push("mutation")).observe(document, { subtree: true, childList: true, attributes: true });
     });
     await context.setOffline(true);
@@ -68,13 +69,17 @@ test.describe(() => {
     });
 
     expect(await state()).toEqual(before);
+    // A new worker must not wait for a proof that has ended, and a new document is offline too.
+    const worker = () => new Promise((resolve) => (new Worker("data:text/javascript,postMessage(7)").onmessage = ({ data }) => resolve(data)));
+    expect(await page.evaluate(worker)).toBe(7);
+    await page.route("**/order.html", (route) => route.fulfill({ path: "site/order.html" }));
+    await page.reload();
+    expect(await page.evaluate("navigator.onLine")).toBe(false);
     await context.setOffline(false);
     expect(await page.evaluate(() => fetch("/stock").then((answer) => answer.text()))).toBe("routed");
     page.once("dialog", (dialog) => dialog.accept("Ada"));
     expect(await page.evaluate(() => prompt("Name?"))).toBe("Ada");
     await page.getByText("Thank you").tap();
-    expect(await state()).toMatchObject({ device: before.device, media: before.media });
-    await page.reload();
-    expect(await state()).toMatchObject({ device: before.device, media: before.media });
+    await expect.poll(state, { timeout: timeoutMs }).toMatchObject({ device: before.device, media: before.media, network: [true, "reached"] });
   });
 });

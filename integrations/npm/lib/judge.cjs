@@ -8,7 +8,7 @@ const fs = require("node:fs/promises");
 const path = require("node:path");
 const { binaryPath } = require("../binary.cjs");
 const { flagsOf } = require("./options.cjs");
-const { tunnelTo } = require("./tunnel.cjs");
+const { openTunnel } = require("./tunnel.cjs");
 
 /** @import { Page } from "./peer.js" */
 /** @import { Options } from "./options.cjs" */
@@ -32,9 +32,8 @@ const verdictOfExit = { 0: "passed", 1: "failed", 3: "error" };
  */
 async function judge(page, request, options) {
   const started = Date.now();
-  const tunnel = await tunnelTo(page);
-  const message = JSON.stringify({ ...request, targetId: tunnel.targetId }, refuseLossyValues);
-  const connection = await tunnel.connect();
+  const checked = JSON.parse(JSON.stringify(request, refuseLossyValues));
+  const tunnel = await openTunnel(page);
   try {
     const child = spawn(binaryPath(), ["playwright", "prove", ...flagsOf(options)], {
       env: { BROWSERPROOF_NODE: process.execPath, ...process.env },
@@ -43,8 +42,8 @@ async function judge(page, request, options) {
     let text = "";
     child.stderr.setEncoding("utf8").on("data", (chunk) => (text += chunk));
     child.stdin.on("error", () => {}); // it stops reading when it is done, and its exit code says how that went
-    child.stdin.write(message + "\0");
-    connection.join(child.stdout, child.stdin);
+    child.stdin.write(JSON.stringify({ ...checked, targetId: tunnel.targetId }) + "\0");
+    tunnel.join(child.stdout, child.stdin);
     const [code, signal] = await once(child, "close");
     const proof = code in verdictOfExit ? await readProof(String(options.out), started) : undefined;
     if (proof && proof.report.verdict === verdictOfExit[code]) {
@@ -52,7 +51,7 @@ async function judge(page, request, options) {
     }
     return { verdict: "error", text: text.trimEnd() || `browserproof ended with ${signal ?? `exit code ${code}`}, and left no evidence` };
   } finally {
-    await connection.retire();
+    await tunnel.close();
   }
 }
 

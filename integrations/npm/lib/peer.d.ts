@@ -10,12 +10,14 @@ export interface Session {
 export interface Browser {
   browserType(): { name(): string };
   newBrowserCDPSession(): Promise<Session>;
+  on(event: "disconnected", listener: () => void): unknown;
+  off(event: "disconnected", listener: () => void): unknown;
 }
 
 export interface Page {
   context(): { browser(): Browser | null; newCDPSession(page: Page): Promise<Session> };
   isClosed(): boolean;
-  once(event: "close", listener: () => void): unknown;
+  emulateMedia(changes: object): Promise<void>;
 }
 
 export interface Location {

@@ -4,32 +4,18 @@
 // reach the frames of other sites. So we attach to the browser a second time, without flattening. That session's
 // messages travel as text inside Playwright's, and it is a whole connection, with child sessions of its own.
 
-const { Connection } = require("./connection.cjs");
+const { prepareToLeave } = require("./leave.cjs");
+const { ignore, send } = require("./session.cjs");
 
 /** @import { Page, Session } from "./peer.js" */
 
 /**
  * @typedef {object} Tunnel
  * @property {string} targetId The browser's id for the page.
- * @property {() => Promise<InstanceType<typeof Connection>>} connect Opens a connection to the browser, for one proof.
+ * @property {(input: NodeJS.ReadableStream, output: NodeJS.WritableStream) => void} join
+ *   Carries messages, each ending in a zero byte, from input to the browser and from the browser to output.
+ * @property {() => Promise<void>} close
  */
-
-/** @type {WeakMap<Page, Tunnel>} */
-const tunnels = new WeakMap();
-
-/**
- * Returns the page's tunnel, which lasts as long as the page. A connection's retire method says why.
- * @param {Page} page
- * @returns {Promise<Tunnel>}
- */
-async function tunnelTo(page) {
-  if (page.isClosed()) {
-    throw new Error("the page is closed\nawait prove before the page, or the test, ends");
-  }
-  const tunnel = tunnels.get(page) ?? (await openTunnel(page));
-  tunnels.set(page, tunnel);
-  return tunnel;
-}
 
 /**
  * @param {Page} page
@@ -41,29 +27,47 @@ async function openTunnel(page) {
   if (!browser || name !== "chromium") {
     throw new Error(`prove needs a page in Chromium, and this one is in ${name ?? "an application"}\nin a test, call it only if browserName is "chromium"`);
   }
-  const pageSession = await page.context().newCDPSession(page);
-  const targetId = await targetIdOf(pageSession);
+  if (page.isClosed()) {
+    throw new Error("the page is closed\nawait prove before the page, or the test, ends");
+  }
+  const ofPage = await page.context().newCDPSession(page);
   const outer = await browser.newBrowserCDPSession();
-  /** @type {Map<string, InstanceType<typeof Connection>>} */
-  const connections = new Map();
-  outer.on("Target.receivedMessageFromTarget", ({ sessionId, message }) => connections.get(sessionId)?.fromBrowser(message));
-  // A page also closes when its browser goes.
-  page.once("close", () => {
-    connections.forEach((connection) => connection.hangUp());
-    outer.detach().catch(() => {});
-  });
-  const browserId = await targetIdOf(outer);
+  const { sessionId } = await send(outer, "Target.attachToTarget", { targetId: await targetIdOf(outer), flatten: false });
+  const leave = prepareToLeave(page, ofPage, outer);
+  let hangUp = ignore;
+  const toBrowser = (/** @type {string} */ message) => send(outer, "Target.sendMessageToTarget", { sessionId, message }).catch(() => hangUp());
   return {
-    targetId,
-    async connect() {
-      const { sessionId } = await send(outer, "Target.attachToTarget", { targetId: browserId, flatten: false });
-      const connection = new Connection((message) => send(outer, "Target.sendMessageToTarget", { sessionId, message }));
-      connections.set(sessionId, connection);
-      // This is not awaited, since a page that has a dialog open does not answer.
-      send(pageSession, "Runtime.evaluate", { expression: "navigator.onLine" }).then(({ result }) => (connection.online = result.value === true), () => {});
-      return connection;
+    targetId: await targetIdOf(ofPage),
+    join(input, output) {
+      const toProof = (/** @type {string} */ message) => output.writable && output.write(message + "\0");
+      hangUp = () => void output.end();
+      browser.on("disconnected", hangUp);
+      outer.on("Target.receivedMessageFromTarget", ({ message }) => toProof(message));
+      onMessages(input, (message) => {
+        // All sessions leave together, when the tunnel does.
+        const { id, sessionId, method } = JSON.parse(message);
+        void (method === "Target.detachFromTarget" ? toProof(JSON.stringify({ id, sessionId, result: {} })) : toBrowser(message));
+      });
+    },
+    async close() {
+      browser.off("disconnected", hangUp);
+      // The sessions may stay for a while.
+      outer.on("Target.receivedMessageFromTarget", ({ message }) => resumeNewTarget(message, toBrowser));
+      await leave();
     },
   };
+}
+
+/**
+ * Lets a new frame or worker run that waits for a proof which has ended.
+ * @param {string} message
+ * @param {(message: string) => unknown} toBrowser
+ */
+function resumeNewTarget(message, toBrowser) {
+  const { method, params } = JSON.parse(message);
+  if (method === "Target.attachedToTarget") {
+    toBrowser(JSON.stringify({ id: 0, sessionId: params.sessionId, method: "Runtime.runIfWaitingForDebugger" }));
+  }
 }
 
 /**
@@ -75,13 +79,17 @@ async function targetIdOf(session) {
 }
 
 /**
- * Makes a call that stays out of Playwright's steps and trace. A proof makes hundreds, and some hold the secrets to mask.
- * @param {Session} session
- * @param {string} method
- * @param {object} [params]
+ * @param {NodeJS.ReadableStream} input
+ * @param {(message: string) => void} listener
  */
-function send(session, method, params) {
-  return session._wrapApiCall(() => session.send(method, params), { internal: true });
+function onMessages(input, listener) {
+  let unfinished = "";
+  input.setEncoding("utf8").on("data", (/** @type {string} */ chunk) => {
+    const messages = chunk.split("\0");
+    messages[0] = unfinished + messages[0];
+    unfinished = messages.pop() ?? "";
+    messages.forEach((message) => listener(message));
+  });
 }
 
-module.exports = { tunnelTo };
+module.exports = { openTunnel };
