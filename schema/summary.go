@@ -39,7 +39,16 @@ type Summary struct {
 	Commit string `json:"commit,omitempty"`
 	CIRun  string `json:"ciRun,omitempty"`
 	Nonce  string `json:"nonce,omitempty"`
+	// Signer is who was to sign the summary: a key's fingerprint, a keyless identity, [SignerKeyless]
+	// or [SignerNone]. It is for the index to show. Only the signature says who did.
+	Signer string `json:"signer,omitempty"`
 }
+
+// These stand in [Summary.Signer] for a keyless signer whose identity was not yet known, and for no signer.
+const (
+	SignerKeyless = "keyless"
+	SignerNone    = "none"
+)
 
 // A Plan identifies all the specs that were chosen, before they were split into shards.
 type Plan struct {
@@ -105,12 +114,21 @@ type Attempt struct {
 	// FailedSignIn names the session that could not sign in, if that held the spec up.
 	FailedSignIn string `json:"failedSignIn,omitempty"`
 	// Picture is the name of its full-page picture within Dir, if it has one.
-	Picture    string `json:"picture,omitempty"`
+	Picture string `json:"picture,omitempty"`
+	// Site is the origin where it began, and Environment the project's environment that was chosen.
+	Site        string `json:"site,omitempty"`
+	Environment string `json:"environment,omitempty"`
+	// FinalURL is where it ended. For a page that could not be reached, it is that page's address.
 	FinalURL   string `json:"finalUrl,omitempty"`
 	DurationMs int    `json:"durationMs"`
+	// ServerError is the last request that Site answered with a status of 500 or more, as in "POST /api/pay answered 502".
+	ServerError string `json:"serverError,omitempty"`
 	// Reasons say why it did not pass.
 	Reasons  []Reason  `json:"reasons,omitempty"`
 	Warnings []Warning `json:"warnings,omitempty"`
+	// MoreReasons and MoreWarnings count those that only its report has.
+	MoreReasons  int `json:"moreReasons,omitempty"`
+	MoreWarnings int `json:"moreWarnings,omitempty"`
 }
 
 // A Reason is a step, an assertion or an error that kept a proof from passing.

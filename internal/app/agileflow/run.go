@@ -94,6 +94,7 @@ func prove(ctx context.Context, spec *schema.Spec, browsers *runner.Browsers, o 
 			earlier := fmt.Sprintf("%s.attempt-%d", folder, n)
 			entry.Attempts[n-1].Dir, err = filepath.Base(earlier), errors.Join(err, os.Rename(folder, earlier))
 		}
+		o.EarlierAttempts = suite.Earlier(entry)
 		outcome := runner.Run(ctx, spec, browsers, o.Options)
 		last = outcome.Report
 		return outcome, filepath.Base(folder)

@@ -92,5 +92,5 @@ func reasonsOf(attempt schema.Attempt) []schema.Reason {
 	if attempt.Verdict != schema.VerdictPassed && len(attempt.Reasons) == 0 {
 		return []schema.Reason{{Message: "it did not pass; its report says why"}}
 	}
-	return attempt.Reasons
+	return phrase.Reasons(attempt)
 }

@@ -88,7 +88,7 @@ func caseOf(entry schema.Entry, dir string) junitCase {
 		c.Out = attachments(attempt.Shown(), dir) + c.Out
 	}
 	if entry.Score != nil {
-		problem = problemOf(append([]schema.Reason{{Message: phrase.TaskScore(entry.Score)}}, entry.Deciding().Reasons...))
+		problem = problemOf(append([]schema.Reason{{Message: phrase.TaskScore(entry.Score)}}, phrase.Reasons(entry.Deciding())...))
 	}
 	switch c.Time = seconds(ms); entry.Verdict {
 	case schema.VerdictFailed:

@@ -45,7 +45,7 @@ func (j *Job) ProvePage(ctx context.Context, in io.ReadCloser, out io.WriteClose
 	if err != nil {
 		return err
 	}
-	o.Mode = runner.Attached
+	o.Mode, o.InSuite, o.EarlierAttempts = runner.Attached, request.Reported, make([]schema.EarlierAttempt, request.Retry)
 	browsers := &runner.Browsers{Once: true, Start: func(ctx context.Context) (*capture.Browser, error) {
 		programs, err := setup.LocateDriver()
 		if err != nil {

@@ -34,24 +34,27 @@ func (t Test) folder(attempt, proof int) string {
 	return "proofs/" + strings.TrimPrefix(name, "-")
 }
 
-// adopt copies the call's evidence to the folder dir of the suite, and sums it up.
-func (c Call) adopt(to Destination, dir string) schema.Attempt {
+// adopt copies the call's evidence to the folder dir of the suite, and sums it up. story is that of its spec.
+func (c Call) adopt(to Destination, dir string) (proof schema.Attempt, story string) {
 	outcome, err := readProof(c.Dir, to.Signed)
 	if err == nil {
 		err = os.CopyFS(filepath.Join(to.Out, dir), os.DirFS(c.Dir))
 	}
 	if err != nil {
-		return schema.Attempt{Verdict: schema.VerdictError, Reasons: []schema.Reason{{Line: c.Line, Message: err.Error()}}}
+		return schema.Attempt{Verdict: schema.VerdictError, Reasons: []schema.Reason{{Line: c.Line, Message: err.Error()}}}, ""
 	}
 	// The entry's file is the test's, in which the spec's own lines mean nothing.
-	proof := suite.NewAttempt(outcome, dir)
+	proof = suite.NewAttempt(outcome, dir)
 	for i := range proof.Reasons {
 		proof.Reasons[i].Line = c.Line
 	}
 	for i := range proof.Warnings {
 		proof.Warnings[i].Line = c.Line
 	}
-	return proof
+	if claim, err := outcome.Report.Claim(); err == nil {
+		story = claim.Story
+	}
+	return proof, story
 }
 
 var errNoEvidence = errors.New("prove left no evidence: it was refused, or the test ended before it did")

@@ -26,6 +26,8 @@ type Request struct {
 	File string
 	// Reported is true if the reporter is at work, and has told the user how proofs are signed.
 	Reported bool
+	// Retry counts the earlier runs of the test.
+	Retry uint16
 }
 
 // ReadRequest reads the first message of in. Like those of the DevTools protocol, which

@@ -113,7 +113,8 @@ func (t Test) entry(to Destination) schema.Entry {
 		}
 		run := &schema.TestRun{Status: result.Status, ExpectedStatus: result.ExpectedStatus, Proofs: []schema.Attempt{}}
 		for i, call := range result.Calls {
-			run.Proofs = append(run.Proofs, call.adopt(to, t.folder(len(entry.Attempts)+1, i+1)))
+			proof, story := call.adopt(to, t.folder(len(entry.Attempts)+1, i+1))
+			run.Proofs, entry.Story = append(run.Proofs, proof), cmp.Or(entry.Story, story)
 		}
 		entry.Attempts = append(entry.Attempts, t.attempt(result, run))
 	}
@@ -133,6 +134,7 @@ func (t Test) attempt(result Result, run *schema.TestRun) schema.Attempt {
 	}
 	for _, proof := range run.Proofs {
 		a.Reasons, a.Warnings = append(a.Reasons, proof.Reasons...), append(a.Warnings, proof.Warnings...)
+		a.MoreReasons, a.MoreWarnings = a.MoreReasons+proof.MoreReasons, a.MoreWarnings+proof.MoreWarnings
 	}
 	own := schema.Reason{Line: cmp.Or(result.ErrorLine, t.Line)}
 	switch proofsFailed := len(a.Reasons) > 0; {

@@ -67,6 +67,10 @@ func join(folder *proof.Folder, parts []verifiedShard) (*schema.Summary, error) 
 		if have[shard.Index], merged.Specs = true, append(merged.Specs, s.Specs...); s.StartedAt.Before(merged.StartedAt) {
 			merged.StartedAt = s.StartedAt
 		}
+		// The suite ended with its last shard, however long the merge came after that.
+		if s.FinishedAt.After(merged.FinishedAt) {
+			merged.FinishedAt = s.FinishedAt
+		}
 	}
 	for index := 1; index <= total && len(problems) < 100; index++ {
 		if !have[index] {

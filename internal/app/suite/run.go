@@ -2,6 +2,7 @@ package suite
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -20,7 +21,6 @@ import (
 	"browserproof/internal/leaf/secret"
 	"browserproof/internal/run/runner"
 	"browserproof/internal/show/console"
-	"browserproof/internal/show/phrase"
 	"browserproof/proof"
 	"browserproof/schema"
 )
@@ -77,7 +77,7 @@ func (r *suiteRun) proveAll(ctx context.Context, plan *Plan, summary *schema.Sum
 		var first func() runner.Outcome
 		if ctx.Err() == nil {
 			// Opening the next spec's tab now overlaps with the time that the running jobs wait for their pages.
-			first = runner.Prepare(ctx, it.spec, r.browsers, r.optionsFor(it.folder(1)))
+			first = runner.Prepare(ctx, it.spec, r.browsers, r.optionsFor(it.folder(1), nil))
 		}
 		jobs.Go(func() error {
 			summary.Specs[i] = r.prove(ctx, it, first)
@@ -97,7 +97,7 @@ func (r *suiteRun) prove(ctx context.Context, it item, first func() runner.Outco
 	next := func(entry *schema.Entry, lostBrowser bool) (runner.Outcome, string) {
 		dir, run := it.folder(len(entry.Attempts)+1), first
 		if len(entry.Attempts) > 0 {
-			run = func() runner.Outcome { return runner.Run(ctx, it.spec, r.browsers, r.optionsFor(dir)) }
+			run = func() runner.Outcome { return runner.Run(ctx, it.spec, r.browsers, r.optionsFor(dir, Earlier(entry))) }
 		}
 		return r.attempt(run, lostBrowser), dir
 	}
@@ -113,9 +113,9 @@ func (r *suiteRun) tell(outcome runner.Outcome, last bool) {
 	r.Done(outcome, r.finished, r.total)
 }
 
-func (r *suiteRun) optionsFor(dir string) runner.Options {
+func (r *suiteRun) optionsFor(dir string, earlier []schema.EarlierAttempt) runner.Options {
 	options := r.Options.Options
-	options.Out = filepath.Join(r.Out, dir)
+	options.Out, options.InSuite, options.EarlierAttempts = filepath.Join(r.Out, dir), true, earlier
 	return options
 }
 
@@ -155,27 +155,16 @@ func NewEntry(spec *schema.Spec) schema.Entry {
 	secrets.Add(slices.Collect(maps.Values(spec.Secrets))...)
 	return schema.Entry{
 		File: filepath.ToSlash(spec.File), Variant: secrets.Redact(spec.Variant), Name: secrets.Redact(spec.Name),
-		Story: spec.Story, Tags: spec.Tags, Skip: secrets.Redact(spec.Skip), Attempts: []schema.Attempt{},
+		Story: secrets.Redact(spec.Story), Tags: spec.Tags, Skip: secrets.Redact(spec.Skip), Attempts: []schema.Attempt{},
 	}
-}
-
-// NewAttempt sums up a proof that is in the folder dir of a suite.
-func NewAttempt(outcome runner.Outcome, dir string) schema.Attempt {
-	r := outcome.Report
-	a := schema.Attempt{
-		ReportSHA256: outcome.ReportSHA256, BundleSHA256: outcome.BundleSHA256, Verdict: r.Verdict, FinalURL: phrase.Shorten(r.FinalURL, 500),
-		DurationMs: int(r.FinishedAt.Sub(r.StartedAt).Milliseconds()), Reasons: reasons(r), Warnings: r.Warnings[:min(len(r.Warnings), maxReasons)],
-		FailedSignIn: outcome.FailedSession,
-	}
-	if outcome.Dir != "" {
-		a.Dir, a.Picture = dir, r.ScreenshotPath
-	}
-	return a
 }
 
 // seal concludes a summary, writes it and signs it. If either fails, what is written says so.
 func seal(ctx context.Context, folder *proof.Folder, summary *schema.Summary, signer *proof.Signer) error {
-	summary.FormatVersion, summary.FinishedAt = summary.OldestFormat(), now()
+	summary.FormatVersion, summary.FinishedAt, summary.Signer = summary.OldestFormat(), cmp.Or(summary.FinishedAt, now()), schema.SignerNone
+	if signer != nil {
+		summary.Signer = cmp.Or(signer.Name(), schema.SignerKeyless)
+	}
 	if summary.Conclude(); summary.AllSkipped() && summary.Error == "" {
 		summary.Error = "every spec is skipped, so nothing was proved"
 	} else if summary.NothingProved() && summary.Error == "" {
@@ -190,7 +179,7 @@ func seal(ctx context.Context, folder *proof.Folder, summary *schema.Summary, si
 	if err == nil {
 		return nil
 	}
-	summary.Error = strings.TrimSpace(summary.Error + "\n" + err.Error())
+	summary.Error, summary.Signer = strings.TrimSpace(summary.Error+"\n"+err.Error()), schema.SignerNone
 	runner.Retract(folder, "summary.json", "index.html")
 	return write(folder, summary)
 }

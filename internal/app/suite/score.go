@@ -57,7 +57,7 @@ func Score(ctx context.Context, plan *Plan, o ScoreOptions) (*schema.Summary, er
 
 func (o ScoreOptions) attempt(ctx context.Context, it item, number int, telling *sync.Mutex) schema.Attempt {
 	dir, options := it.folder(number), o.Options
-	options.Out = filepath.Join(o.Out, dir)
+	options.Out, options.InSuite = filepath.Join(o.Out, dir), true
 	outcome := o.Attempt(ctx, it.spec, options)
 	telling.Lock()
 	defer telling.Unlock()

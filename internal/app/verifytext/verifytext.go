@@ -55,7 +55,7 @@ func Print(w io.Writer, path string, v *proof.Verification) error {
 
 func proofLines(v *proof.Verification) []string {
 	r := v.Report
-	lines := append(openingLines(v, cmp.Or(r.FinalURL, r.URL), r.FinishedAt), "  "+recordedVerdict(r))
+	lines := append(openingLines(v, phrase.FinalAddress(r), r.FinishedAt), "  "+recordedVerdict(r))
 	lines = append(lines, judgementLines(v.Judgement)...)
 	lines = append(lines, custodyLines(v.Custody)...)
 	for _, met := range v.Met {

@@ -39,6 +39,9 @@ type Options struct {
 	Commit, CIRun, Nonce string
 	// Answer is the answer that run --answer gave, or nil.
 	Answer *string
+	// InSuite and EarlierAttempts go into the report's fields of those names.
+	InSuite         bool
+	EarlierAttempts []schema.EarlierAttempt
 	// ServerOutput, if set, returns the last output of the project's server.
 	ServerOutput func() string
 	// ServerFailure, if set, returns an error once the project's server has ended by itself.

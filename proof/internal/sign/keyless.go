@@ -58,6 +58,19 @@ type keyless struct {
 
 	mu       sync.Mutex
 	services *services
+	// identity is the name in the latest certificate.
+	identity string
+}
+
+// Name returns the fingerprint of the signer's key, or the identity of a keyless signer. That is ""
+// before its first signature, since the certificate authority works it out from the token.
+func (s *Signer) Name() string {
+	if s.keyless == nil {
+		return s.PublicKey().Fingerprint()
+	}
+	s.keyless.mu.Lock()
+	defer s.keyless.mu.Unlock()
+	return s.keyless.identity
 }
 
 // services are the servers of one Sigstore.
@@ -127,9 +140,13 @@ func (k *keyless) sign(ctx context.Context, content sigstore.Content) (*bundle.B
 	if err != nil {
 		return nil, err
 	}
-	if _, err := verifyCertified(b, s.trusted, verify.WithoutIdentitiesUnsafe()); err != nil {
+	result, err := verifyCertified(b, s.trusted, verify.WithoutIdentitiesUnsafe())
+	if err != nil {
 		return nil, fmt.Errorf("the new signature would not verify: %w\nthe trusted root must describe the services of the signing config", err)
 	}
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.identity = result.Signature.Certificate.SubjectAlternativeName
 	return b, nil
 }
 
