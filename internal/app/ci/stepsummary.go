@@ -42,19 +42,19 @@ func markdown(s *schema.Summary) string {
 		fmt.Fprintf(&text, "This is %s.\n\n", phrase.LastFailed(s))
 	}
 	for _, signIn := range phrase.FailedSignIns(s) {
-		fmt.Fprintf(&text, "- **error** %s\n  - %s\n", code(signIn.Cause), code(signIn.HeldUp()))
+		fmt.Fprintf(&text, "- **error** %s\n  - %s\n", plain.Code(signIn.Cause), plain.Code(signIn.HeldUp()))
 	}
 	for fault := range strings.Lines(s.Error) {
-		fmt.Fprintf(&text, "- **error** %s\n", code(fault))
+		fmt.Fprintf(&text, "- **error** %s\n", plain.Code(fault))
 	}
 	for _, entry := range s.Specs {
-		switch name := code(entry.Label()); {
+		switch name := plain.Code(entry.Label()); {
 		case entry.Verdict == schema.VerdictPassed && !entry.Flaky, entry.Deciding().FailedSignIn != "":
 		case len(entry.Attempts) == 0 && entry.Verdict != schema.VerdictSkipped:
 		case text.Len() > summaryBytes:
 			return text.String() + "- and more, which index.html lists\n"
 		case entry.Verdict == schema.VerdictSkipped:
-			fmt.Fprintf(&text, "- **skipped** %s: %s\n", name, code(phrase.Shorten(entry.Skip, 1000)))
+			fmt.Fprintf(&text, "- **skipped** %s: %s\n", name, plain.Code(phrase.Shorten(entry.Skip, 1000)))
 		case entry.Flaky:
 			fmt.Fprintf(&text, "- **flaky** %s\n", name)
 		default:
@@ -73,13 +73,7 @@ func markdown(s *schema.Summary) string {
 // reasonItem keeps the name of a flow's file inside the code span, since a spec chose it.
 func reasonItem(reason schema.Reason) string {
 	if reason.Flow.File != "" {
-		return code(phrase.AtLine(reason) + reason.Message)
+		return plain.Code(phrase.AtLine(reason) + reason.Message)
 	}
-	return phrase.AtLine(reason) + code(reason.Message)
-}
-
-// code returns text as one Markdown code span, inside which nothing is markup, a
-// link or a mention. A backtick, which would end it, becomes an apostrophe.
-func code(text string) string {
-	return "` " + strings.NewReplacer("`", "'", "\n", " ").Replace(plain.Text(strings.TrimSpace(text))) + " `"
+	return phrase.AtLine(reason) + plain.Code(reason.Message)
 }
