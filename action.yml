@@ -29,6 +29,9 @@ outputs:
   evidence:
     description: The evidence folder
     value: ${{ steps.gate.outputs.evidence }}
+  artifact-url:
+    description: Where the uploaded evidence can be downloaded
+    value: ${{ steps.upload.outputs.artifact-url }}
   exit-code:
     description: The exit code of browserproof
     value: ${{ steps.gate.outputs.exit-code }}
@@ -91,7 +94,8 @@ runs:
         echo "exit-code=$code" >> "$GITHUB_OUTPUT"
         exit "$code"
 
-    - name: Upload the evidence
+    - id: upload
+      name: Upload the evidence
       if: always() && steps.gate.outputs.evidence != ''
       uses: actions/upload-artifact@v6
       with:

@@ -55,9 +55,10 @@ func TestAppActionlintAcceptsTheWorkflows(t *testing.T) {
 	}
 	put(".git/HEAD", nil)
 	for from, to := range map[string]string{
-		"action.yml":                    "tools/browserproof/action.yml",
-		"examples/ci/github-gate.yml":   ".github/workflows/gate.yml",
-		"examples/ci/github-shards.yml": ".github/workflows/shards.yml",
+		"action.yml":                     "tools/browserproof/action.yml",
+		"examples/ci/github-gate.yml":    ".github/workflows/gate.yml",
+		"examples/ci/github-shards.yml":  ".github/workflows/shards.yml",
+		"examples/ci/github-comment.yml": ".github/workflows/comment.yml",
 	} {
 		data, err := os.ReadFile(filepath.Join("..", from))
 		must(t, err)

@@ -50,7 +50,7 @@ func TestPublishSendsOnlyAnAuthenticProof(t *testing.T) {
 		switch {
 		case strings.Contains(r.URL.Path, "/issues/2"):
 			w.WriteHeader(http.StatusNotFound)
-		case strings.HasSuffix(r.URL.Path, "/comments"):
+		case strings.HasSuffix(r.URL.Path, "/comments") && r.Method == http.MethodGet:
 			fmt.Fprint(w, `[]`)
 		default:
 			fmt.Fprint(w, `{"enabled": true, "allowed_types": ".zip,.png"}`)
@@ -59,7 +59,9 @@ func TestPublishSendsOnlyAnAuthenticProof(t *testing.T) {
 	defer server.Close()
 	t.Setenv("GITEA_URL", server.URL)
 	t.Setenv("GITEA_TOKEN", "t0ken")
-	t.Setenv("JIRA_URL", "")
+	for _, name := range []string{"JIRA_URL", "GITHUB_API_URL", "GITHUB_RUN_ID"} {
+		t.Setenv(name, "")
+	}
 	for _, c := range []struct {
 		args, want  string
 		code, posts int
@@ -69,7 +71,11 @@ func TestPublishSendsOnlyAnAuthenticProof(t *testing.T) {
 		{"publish good --gitea a/b#1 --dry-run", "\n    error: unreachable\n", 0, 0},
 		{"publish good --jira A-1 --dry-run", "not asked, since JIRA_URL is not set", 0, 0},
 		{"publish good --jira A-1", "JIRA_URL is not set", 2, 0},
-		{"publish good --jira A-1 --gitea a/b#1", "one of --jira and --gitea", 2, 0},
+		{"publish good --jira A-1 --gitea a/b#1", "one of --jira, --gitea, --github and --gitlab", 2, 0},
+		{"publish good --gitea a/b#1 --by-story", "takes a project and no issue", 2, 0},
+		{"publish good --gitea a/b#1 --comment-name phone", "are for --github", 2, 0},
+		{"publish good --github a/b#1 --dry-run --artifact-url evidence.zip", "not a web address", 2, 0},
+		{"publish good --github a/b#1 --dry-run", "give --artifact-url\ndry run: a/b#1; the server was not asked", 0, 0},
 		{"publish good --gitea a/b#1 --server=", "--server is empty", 2, 0},
 		{"publish good --gitea a/b#2", "404 Not Found", 3, 0},
 		{"publish good --gitea a/b#1", "it is in the zip\nsent           comment: browserproof: ERROR", 0, 2},

@@ -3,28 +3,34 @@ package ticket
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
 
-var giteaIssue = regexp.MustCompile(`^(\w[\w.-]*/\.*[\w-][\w.-]*)#([1-9]\d*)$`)
-
 type gitea struct {
 	client
-	name, path string
+	name, issues, path string
+	// markedBy has the authors of the comments that hold the mark, if the token may not ask who its own user is.
+	markedBy []int64
+}
+
+type giteaComment struct {
+	ID   int64
+	Body string
+	User struct{ ID int64 }
 }
 
 // Gitea returns the issue or pull request OWNER/REPO#N on server, or else on
 // GITEA_URL, reached with GITEA_TOKEN. It sends nothing.
 func Gitea(issue, server string) (Ticket, error) {
-	parts := giteaIssue.FindStringSubmatch(strings.TrimSpace(issue))
+	parts := repositoryIssue.FindStringSubmatch(strings.TrimSpace(issue))
 	if parts == nil {
 		return nil, errors.New("--gitea takes OWNER/REPO#N\nfor example: --gitea 'shop/web#12'")
 	}
-	base, err := serverAddress(server, "GITEA_URL")
+	base, err := serverAddress(server, "GITEA_URL", "https://git.example.com")
 	if err != nil {
 		return nil, err
 	}
@@ -39,14 +45,15 @@ func Gitea(issue, server string) (Ticket, error) {
 			signIn:     "check that GITEA_TOKEN is a current access token of this server",
 			permission: "GITEA_TOKEN needs the scope write:issue, and its user must be allowed to edit the issue",
 		},
-		name: parts[0],
-		path: "/api/v1/repos/" + parts[1] + "/issues/" + parts[2],
+		name:   parts[0],
+		issues: "/api/v1/repos/" + parts[1] + "/issues",
+		path:   "/api/v1/repos/" + parts[1] + "/issues/" + parts[2],
 	}, nil
 }
 
 func (g *gitea) String() string { return g.name + " on " + g.base }
 
-func (g *gitea) read(ctx context.Context, mark string) (*state, error) {
+func (g *gitea) read(ctx context.Context, p *Parcel) (*state, error) {
 	var settings struct {
 		Enabled      bool
 		AllowedTypes string `json:"allowed_types"`
@@ -64,11 +71,6 @@ func (g *gitea) read(ctx context.Context, mark string) (*state, error) {
 	if err := g.get(ctx, g.path, &issue); err != nil {
 		return nil, err
 	}
-	// This list has no pages.
-	var comments []struct{ Body string }
-	if err := g.get(ctx, g.path+"/comments", &comments); err != nil {
-		return nil, err
-	}
 	s := &state{
 		enabled: settings.Enabled, maxBytes: settings.MaxMiB << 20,
 		accepts: func(file File) bool { return giteaAllows(settings.AllowedTypes, file) },
@@ -76,10 +78,33 @@ func (g *gitea) read(ctx context.Context, mark string) (*state, error) {
 	for _, asset := range issue.Assets {
 		s.attachments = append(s.attachments, attachment{asset.Name, asset.Size})
 	}
-	for _, comment := range comments {
-		s.commented = s.commented || strings.Contains(comment.Body, mark)
+	var err error
+	s.commented, err = g.hasComment(ctx, p.mark)
+	return s, err
+}
+
+func (g *gitea) hasComment(ctx context.Context, mark string) (bool, error) {
+	// This list has no pages.
+	var comments []giteaComment
+	if err := g.get(ctx, g.path+"/comments", &comments); err != nil {
+		return false, err
 	}
-	return s, nil
+	var authors []int64
+	for _, comment := range comments {
+		if strings.Contains(comment.Body, mark) && comment.User.ID != 0 {
+			authors = append(authors, comment.User.ID)
+		}
+	}
+	if len(authors) == 0 {
+		return false, nil
+	}
+	var user struct{ ID int64 }
+	err := g.get(ctx, "/api/v1/user", &user)
+	if refusedWith(err, http.StatusForbidden) {
+		g.markedBy = authors
+		return false, nil
+	}
+	return slices.Contains(authors, user.ID), err
 }
 
 // giteaAllows reads ALLOWED_TYPES: extensions and media types, or nothing for all.
@@ -91,12 +116,17 @@ func giteaAllows(setting string, file File) bool {
 }
 
 func (g *gitea) attach(ctx context.Context, file File) error {
-	return g.upload(ctx, g.path+"/assets", "attachment", file)
+	return g.upload(ctx, g.path+"/assets", "attachment", file, new(any))
 }
 
-// comment uses a fenced block, in which Gitea finds no mention or reference.
-// No line can close it, since none starts with a page's text.
-func (g *gitea) comment(ctx context.Context, c Comment) error {
-	body := "**" + c.Headline + "**\n\n```text\n" + strings.Join(c.Lines, "\n") + "\n```\n"
-	return g.post(ctx, g.path+"/comments", map[string]string{"body": body})
+// comment takes the new comment back if it shows that an earlier one was ours. Without
+// the scope read:user, writing a comment is how a token learns who its user is.
+func (g *gitea) comment(ctx context.Context, c Comment) (Outcome, error) {
+	var made giteaComment
+	err := g.send(ctx, http.MethodPost, g.path+"/comments", map[string]string{"body": c.markdown()}, &made)
+	if err != nil || !slices.Contains(g.markedBy, made.User.ID) {
+		return Sent, err
+	}
+	_, err = g.call(ctx, http.MethodDelete, fmt.Sprintf("%s/comments/%d", g.issues, made.ID), "", nil, new(any))
+	return Present, err
 }

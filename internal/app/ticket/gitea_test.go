@@ -5,7 +5,9 @@ package ticket
 import (
 	"io"
 	"net/http"
+	"os"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -36,7 +38,7 @@ func TestAppGitea(t *testing.T) {
 		return string(data)
 	}
 	tokenFor := func(scope string) string {
-		made := fetch("POST", g.URL+"/api/v1/users/tester/tokens", `{"name":"`+scope+`","scopes":["`+scope+`"]}`)
+		made := fetch("POST", g.URL+"/api/v1/users/tester/tokens", `{"name":"`+strings.ReplaceAll(scope, `"`, "")+`","scopes":["`+scope+`"]}`)
 		return regexp.MustCompile(`[0-9a-f]{40}`).FindString(made)
 	}
 	p := testParcel(t)
@@ -72,6 +74,21 @@ func TestAppGitea(t *testing.T) {
 	html := fetch("POST", g.URL+"/api/v1/markdown/raw", body)
 	contains(t, html, "@other #2 ![a](/a.png) &lt;b&gt;")
 	equal(t, regexp.MustCompile(`<(a|img|b)[ >]`).FindString(html), "")
+
+	// A token that may ask who its user is writes nothing on a repeat, and a stranger's copy of the mark counts for neither token.
+	equal(t, g.API(t, "POST", "/admin/users", object{"username": "other", "email": "other@shop.test", "password": g.Password, "must_change_password": false}, nil), 201)
+	equal(t, g.API(t, "PUT", "/repos/tester/web/collaborators/other", object{}, nil), 204)
+	for i, token := range []string{os.Getenv("GITEA_TOKEN"), tokenFor(`write:issue","read:user`)} {
+		t.Setenv("GITEA_TOKEN", token)
+		number := strconv.Itoa(3 + i)
+		equal(t, g.API(t, "POST", issues, object{"title": "Cart"}, nil), 201)
+		equal(t, g.API(t, "POST", issues+"/"+number+"/comments?sudo=other", object{"body": body}, nil), 201)
+		equal(t, publish(t, Gitea, "tester/web#"+number, p, false), "sent, left out, sent, sent")
+		equal(t, publish(t, Gitea, "tester/web#"+number, p, false), "already there, left out, already there, already there")
+		g.API(t, "GET", issues+"/"+number+"/comments", nil, &comments)
+		equal(t, len(comments), 2)
+	}
+	equal(t, publish(t, Gitea, "tester/web#4", p, true), "already there, left out, already there, already there")
 
 	// The page's "#2" made no reference, where the same words as Markdown do.
 	var timeline []object

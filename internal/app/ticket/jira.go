@@ -2,6 +2,7 @@ package ticket
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/base64"
 	"encoding/json"
@@ -30,7 +31,7 @@ func Jira(key, server string) (Ticket, error) {
 	if key = strings.ToUpper(strings.TrimSpace(key)); !jiraKey.MatchString(key) {
 		return nil, errors.New("--jira takes an issue's key\nfor example: --jira SHOP-12")
 	}
-	base, err := serverAddress(server, "JIRA_URL")
+	base, err := serverAddress(server, "JIRA_URL", "https://SITE.atlassian.net")
 	if err != nil {
 		return nil, err
 	}
@@ -43,10 +44,13 @@ func Jira(key, server string) (Ticket, error) {
 		scheme, credential = "Basic ", base64.StdEncoding.EncodeToString([]byte(email+":"+token))
 	}
 	const signIn = "Jira Cloud takes JIRA_EMAIL and an API token in JIRA_TOKEN; Data Center takes a personal access token and no JIRA_EMAIL"
+	const scoped = "an API token with scopes works only at https://api.atlassian.com/ex/jira/CLOUD_ID, and needs read:jira-work, write:jira-work and read:jira-user"
 	return &jira{key: key, client: client{
 		product: "Jira", base: base, secrets: []string{credential, token},
-		header:     http.Header{"Authorization": {scheme + credential}, "X-Atlassian-Token": {"no-check"}},
-		signIn:     signIn,
+		header: http.Header{"Authorization": {scheme + credential}, "X-Atlassian-Token": {"no-check"}},
+		signIn: signIn + "\n" + scoped,
+		// At the site's own address, Jira takes a token with scopes for no token at all.
+		notFound:   scoped,
 		permission: "the token's user needs Browse projects, Create attachments and Add comments\n" + signIn,
 	}}, nil
 }
@@ -62,7 +66,7 @@ func (j *jira) api() string {
 
 func (j *jira) issue() string { return j.api() + "/issue/" + j.key }
 
-func (j *jira) read(ctx context.Context, mark string) (*state, error) {
+func (j *jira) read(ctx context.Context, p *Parcel) (*state, error) {
 	var server struct{ DeploymentType string }
 	if err := j.get(ctx, "/rest/api/2/serverInfo", &server); err != nil {
 		return nil, err
@@ -95,41 +99,57 @@ func (j *jira) read(ctx context.Context, mark string) (*state, error) {
 		s.attachments = append(s.attachments, attachment{a.Filename, a.Size})
 	}
 	var err error
-	s.commented, err = j.hasComment(ctx, mark)
+	s.commented, err = j.hasComment(ctx, p.mark)
 	return s, err
 }
 
+// A jiraUser has an AccountID in Jira Cloud, and a Key in Data Center.
+type jiraUser struct{ AccountID, Key string }
+
+func (u jiraUser) id() string { return cmp.Or(u.AccountID, u.Key) }
+
 func (j *jira) hasComment(ctx context.Context, mark string) (bool, error) {
+	isOurs := authorCheck(func() (string, error) {
+		var user jiraUser
+		err := j.get(ctx, j.api()+"/myself", &user)
+		return user.id(), err
+	})
 	for seen := 0; seen < limits.TicketComments; {
 		var page struct {
 			Total int
 			// A body is a string in version 2 and a document in version 3.
-			Comments []struct{ Body json.RawMessage }
+			Comments []struct {
+				Body   json.RawMessage
+				Author jiraUser
+			}
 		}
 		if err := j.get(ctx, fmt.Sprintf("%s/comment?startAt=%d&maxResults=100", j.issue(), seen), &page); err != nil {
 			return false, err
 		}
 		for _, comment := range page.Comments {
-			if bytes.Contains(comment.Body, []byte(mark)) {
-				return true, nil
+			if !bytes.Contains(comment.Body, []byte(mark)) {
+				continue
+			}
+			if ours, err := isOurs(comment.Author.id()); ours || err != nil {
+				return ours, err
 			}
 		}
 		if seen += len(page.Comments); seen >= page.Total || len(page.Comments) == 0 {
 			return false, nil
 		}
 	}
-	return false, fmt.Errorf("%s has more than the limit of %d comments\npublish to another issue", j.key, limits.TicketComments)
+	return false, errTooManyComments
 }
 
 func (j *jira) attach(ctx context.Context, file File) error {
-	return j.upload(ctx, j.issue()+"/attachments", "file", file)
+	return j.upload(ctx, j.issue()+"/attachments", "file", file, new(any))
 }
 
 // wikiActive finds what a {noformat} block may not disarm: the start of a
 // macro, which could end the block, and of a mention.
 var wikiActive = regexp.MustCompile(`(\{)([A-Za-z])|(\[)(~)`)
 
-func (j *jira) comment(ctx context.Context, c Comment) error {
+func (j *jira) comment(ctx context.Context, c Comment) (Outcome, error) {
 	type node = map[string]any
 	text := strings.Join(c.Lines, "\n")
 	var body any = "*" + c.Headline + "*\n{noformat}\n" + wikiActive.ReplaceAllString(text, "$1$3 $2$4") + "\n{noformat}"
@@ -139,5 +159,5 @@ func (j *jira) comment(ctx context.Context, c Comment) error {
 			{"type": "codeBlock", "content": []node{{"type": "text", "text": text}}},
 		}}
 	}
-	return j.post(ctx, j.issue()+"/comment", node{"body": body})
+	return Sent, j.send(ctx, http.MethodPost, j.issue()+"/comment", node{"body": body}, new(any))
 }

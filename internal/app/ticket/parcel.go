@@ -9,10 +9,9 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
-	"time"
 
-	"browserproof/internal/leaf/plain"
 	"browserproof/internal/show/phrase"
+	"browserproof/proof"
 	"browserproof/schema"
 )
 
@@ -35,28 +34,42 @@ func size(n int64) string {
 	return fmt.Sprintf("%.1f MiB", float64(n)/(1<<20))
 }
 
-// A Parcel is what goes on a ticket for one proof.
+// A Parcel is what goes on one ticket: the files and the comment for a proof, a suite or a story.
 type Parcel struct {
-	// files has the zip first.
-	files  []File
-	digest string
-	report *schema.Report
-	passed bool
-	signer string
+	// files has the zips first, and zips is their number.
+	files []File
+	zips  int
+	// headline and facts begin the comment.
+	headline string
+	facts    lines
+	// mark is the line by which the comment is found again, and check says how to verify what it tells.
+	mark, check string
+	// link is set for a ticket that takes no files.
+	link *Link
 }
 
-// NewParcel makes the parcel for a packed proof that has been verified, with
-// the report, verdict and signer that were established. Every attachment comes
-// out of those same bytes, and is named after their digest.
-func NewParcel(packed []byte, report *schema.Report, passed bool, signer string) (*Parcel, error) {
+// zipParcel begins a parcel with one zip, which is named after its digest.
+func zipParcel(kind string, packed []byte) *Parcel {
+	digest := fmt.Sprintf("%x", sha256.Sum256(packed))
+	name := kind + "-" + digest[:12] + ".zip"
+	return &Parcel{files: []File{{name, "application/zip", packed}}, zips: 1, mark: "zip sha256: " + digest, check: verifyAdvice(name)}
+}
+
+func verifyAdvice(name string) string {
+	return "browserproof verify " + name + ", naming the signer that you trust"
+}
+
+// proofParcel makes the parcel for a packed proof that v has verified. Every
+// attachment comes out of those same bytes, and is named after their digest.
+func proofParcel(packed []byte, v *proof.Verification) (*Parcel, error) {
 	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 	if err != nil {
 		return nil, err
 	}
-	p := &Parcel{digest: fmt.Sprintf("%x", sha256.Sum256(packed)), report: report, passed: passed, signer: signer}
-	stem := "proof-" + p.digest[:12]
-	p.files = []File{{stem + ".zip", "application/zip", packed}}
-	picture := report.ScreenshotPath
+	p := zipParcel("proof", packed)
+	p.headline, p.facts = describeProof(v)
+	stem := strings.TrimSuffix(p.files[0].Name, ".zip")
+	picture := v.Report.ScreenshotPath
 	if _, err := fs.Stat(archive, "card.png"); err == nil {
 		picture = "card.png"
 	}
@@ -73,70 +86,45 @@ func NewParcel(packed []byte, report *schema.Report, passed bool, signer string)
 	return p, nil
 }
 
-// mark is the text by which this proof's comment is found again.
-func (p *Parcel) mark() string { return "zip sha256: " + p.digest }
-
-// A Comment is a headline in our own words above a block of literal text.
-type Comment struct {
-	Headline string
-	// Lines may hold a page's text. Each is one line that starts with our own words.
-	Lines []string
-}
-
-const (
-	// commentItems is how many failures, and how many warnings, a comment lists.
-	commentItems = 5
-	// commentWidth keeps a comment far below the 32,767 characters that Jira takes.
-	commentWidth = 240
-)
-
 func (p *Parcel) comment(attached []string) Comment {
-	r := p.report
-	var c Comment
-	add := func(label, text string) {
-		if text != "" {
-			c.Lines = append(c.Lines, label+": "+plain.Line(phrase.Shorten(text, commentWidth)))
-		}
-	}
-	list := func(label string, items []string) {
-		for _, item := range items[:min(len(items), commentItems)] {
-			add(label, item)
-		}
-		if more := len(items) - commentItems; more > 0 {
-			add(label, fmt.Sprintf("%d more, in the report", more))
-		}
-	}
-	c.Headline = p.headline()
-	add("claim", r.Name)
-	add("address", phrase.Address(r))
-	add("error", firstLine(r.Error))
-	list("not proved", failures(r))
-	var warnings []string
-	for _, warning := range r.Warnings {
-		warnings = append(warnings, firstLine(warning.Message))
-	}
-	list("warning", warnings)
-	add("finished", r.FinishedAt.UTC().Format(time.DateTime)+" UTC, by the signer's clock")
-	add("commit", r.Commit)
-	add("signer", p.signer)
-	add("attached", strings.Join(attached, ", "))
-	c.Lines = append(c.Lines, p.mark())
-	add("to check", "browserproof verify "+p.files[0].Name+", naming the signer that you trust")
-	return c
+	text := slices.Clone(p.facts)
+	text.add("attached", strings.Join(attached, ", "))
+	text = append(text, p.mark)
+	text.add("to check", p.check)
+	return Comment{Headline: p.headline, Lines: text, Link: p.link}
 }
 
-func (p *Parcel) headline() string {
-	r := p.report
+func describeProof(v *proof.Verification) (headline string, facts lines) {
+	r := v.Report
+	facts.add("claim", r.Name)
+	facts.add("address", phrase.Address(r))
+	facts.add("error", firstLine(r.Error))
+	facts.list("not proved", failures(r))
+	facts.list("warning", messagesOf(r.Warnings))
+	facts.addOrigin(r.FinishedAt, r.Commit, v.Signer)
+	return proofHeadline(r, v.Passed), facts
+}
+
+func messagesOf(warnings []schema.Warning) (messages []string) {
+	for _, warning := range warnings {
+		messages = append(messages, firstLine(warning.Message))
+	}
+	return messages
+}
+
+const notAPass = "NOT A PASS, though the run recorded one; verify says why"
+
+func proofHeadline(r *schema.Report, passed bool) string {
 	if r.Verdict == schema.VerdictError {
 		return "browserproof: ERROR, the page could not be checked"
 	}
 	held := len(slices.DeleteFunc(slices.Clone(r.Assertions), func(res schema.Result) bool { return !res.Passed }))
 	count := fmt.Sprintf("%d of %s held", held, phrase.Count(len(r.Assertions), "assertion"))
 	switch {
-	case p.passed:
+	case passed:
 		return "browserproof: PASS, " + count
 	case r.Passed:
-		return "browserproof: NOT A PASS, though the run recorded one; verify says why"
+		return "browserproof: " + notAPass
 	}
 	return "browserproof: FAIL, " + count
 }

@@ -14,13 +14,13 @@ var ErrNotSet = errors.New("is not set")
 
 // serverAddress returns the given address, or else that in the variable. Its
 // errors never quote the address, which may hold a credential.
-func serverAddress(given, variable string) (string, error) {
+func serverAddress(given, variable, example string) (string, error) {
 	source := "--server"
 	if given == "" {
 		given, source = os.Getenv(variable), variable
 	}
 	if given = strings.TrimSpace(given); given == "" {
-		return "", fmt.Errorf("%s %w\nset it to the server's address, or give --server", variable, ErrNotSet)
+		return "", fmt.Errorf("%s %w\nset it to an address such as %s, or give --server", variable, ErrNotSet, example)
 	}
 	u, err := url.Parse(given)
 	switch {

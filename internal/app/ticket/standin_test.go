@@ -28,7 +28,9 @@ type standIn struct {
 	disabled, hidden bool
 	files            []File
 	comments         []any
-	posts            int
+	// strangers is how many of the first comments are another user's.
+	strangers int
+	posts     int
 	// intercept may answer a request itself, or pass it to serve.
 	intercept func(w http.ResponseWriter, r *http.Request, serve http.Handler)
 }
@@ -49,6 +51,7 @@ func startJira(t *testing.T, cloud bool) *standIn {
 		mux.HandleFunc("GET "+api+"/attachment/meta", func(w http.ResponseWriter, _ *http.Request) {
 			answer(w, 200, object{"enabled": !s.disabled, "uploadLimit": s.limit})
 		})
+		mux.HandleFunc("GET "+api+"/myself", func(w http.ResponseWriter, _ *http.Request) { answer(w, 200, s.user(true)) })
 		mux.HandleFunc("GET "+api+"/issue/SHOP-12", s.getIssue)
 		mux.HandleFunc("GET "+api+"/issue/SHOP-12/comment", s.getComments)
 		mux.HandleFunc("POST "+api+"/issue/SHOP-12/comment", s.addComment)
@@ -88,6 +91,11 @@ func refuse(w http.ResponseWriter, status int, message string) {
 	answer(w, status, object{"errorMessages": []string{message}, "errors": object{}})
 }
 
+// user gives both users one display name, which anyone may choose.
+func (s *standIn) user(ours bool) object {
+	return object{map[bool]string{true: "accountId", false: "key"}[s.cloud]: strconv.FormatBool(ours), "displayName": "QA"}
+}
+
 func (s *standIn) getIssue(w http.ResponseWriter, _ *http.Request) {
 	list := []object{}
 	for _, file := range s.files {
@@ -104,8 +112,8 @@ func (s *standIn) getIssue(w http.ResponseWriter, _ *http.Request) {
 func (s *standIn) getComments(w http.ResponseWriter, r *http.Request) {
 	start, _ := strconv.Atoi(r.FormValue("startAt"))
 	page := []object{}
-	for _, body := range s.comments[min(start, len(s.comments)):min(start+2, len(s.comments))] {
-		page = append(page, object{"body": body})
+	for i, body := range s.comments[min(start, len(s.comments)):min(start+2, len(s.comments))] {
+		page = append(page, object{"body": body, "author": s.user(start+i >= s.strangers)})
 	}
 	answer(w, 200, object{"startAt": start, "maxResults": 2, "total": len(s.comments), "comments": page})
 }

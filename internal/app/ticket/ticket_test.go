@@ -14,10 +14,11 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"browserproof/proof"
 	"browserproof/schema"
 )
 
-const markup = "x\n```\n@other #2 ![a](/a.png) <b>b</b> {NoFormat} [~other] :smile: \x1b[2J"
+const markup = "x\n```\n/close\r/merge\n@other #2 ![a](/a.png) <b>b</b> {NoFormat} [~other] :smile: \x1b[2J"
 
 // testParcel has a report.html of 5000 bytes, which is larger than its zip.
 func testParcel(t *testing.T, pictures ...string) *Parcel {
@@ -36,7 +37,7 @@ func testParcel(t *testing.T, pictures ...string) *Parcel {
 		report.Assertions = append(report.Assertions, schema.Result{Expected: markup, Error: strings.Repeat("long ", 900)})
 	}
 	err := archive.Close()
-	p, parcelErr := NewParcel(packed.Bytes(), report, false, "sha256:abc")
+	p, parcelErr := proofParcel(packed.Bytes(), &proof.Verification{Report: report, Signer: "sha256:abc"})
 	if err := errors.Join(err, parcelErr); err != nil {
 		t.Fatal(err)
 	}
@@ -83,6 +84,49 @@ func TestJiraGetsEachPartOnce(t *testing.T) {
 		equal(t, publish(t, Jira, "SHOP-12", testParcel(t, "card.png"), false), "sent, sent, sent, sent")
 		equal(t, string(s.files[5].Data), "card.png")
 	}
+}
+
+func TestAStrangersCommentIsNotOursInJira(t *testing.T) {
+	for _, cloud := range []bool{true, false} {
+		s, p := startJira(t, cloud), testParcel(t)
+		s.comments, s.strangers = []any{"PASS " + p.mark}, 1
+		equal(t, publish(t, Jira, "SHOP-12", p, false), "sent, sent, sent, sent")
+		equal(t, publish(t, Jira, "SHOP-12", p, false), "already there, already there, already there, already there")
+		equal(t, len(s.comments), 2)
+	}
+}
+
+// A token with scopes works only through Atlassian's gateway, which holds each operation to its scope.
+func TestAJiraTokenWithScopes(t *testing.T) {
+	s, p := startJira(t, true), testParcel(t)
+	const gateway = "/ex/jira/11223344-a1b2-3b33-c444-def123456789"
+	granted := "read:jira-work"
+	s.intercept = func(w http.ResponseWriter, r *http.Request, serve http.Handler) {
+		needed := "read:jira-work"
+		if r.Method != http.MethodGet {
+			needed = "write:jira-work"
+		} else if strings.HasSuffix(r.URL.Path, "/myself") {
+			needed = "read:jira-user"
+		}
+		switch throughGateway := strings.HasPrefix(r.URL.Path, gateway); {
+		case throughGateway && strings.Contains(granted, needed):
+			http.StripPrefix(gateway, serve).ServeHTTP(w, r)
+		case throughGateway:
+			answer(w, 401, object{"code": 401, "message": "Unauthorized; scope does not match"})
+		case strings.HasSuffix(r.URL.Path, "/serverInfo"):
+			serve.ServeHTTP(w, r)
+		default:
+			refuse(w, 404, "Issue does not exist or you do not have permission to see it.")
+		}
+	}
+	contains(t, publish(t, Jira, "SHOP-12", p, false), "works only at https://api.atlassian.com/ex/jira/CLOUD_ID")
+	t.Setenv("JIRA_URL", s.url+gateway)
+	contains(t, publish(t, Jira, "SHOP-12", p, false), "needs read:jira-work, write:jira-work")
+	granted += " write:jira-work"
+	equal(t, publish(t, Jira, "SHOP-12", p, false), "sent, sent, sent, sent")
+	contains(t, publish(t, Jira, "SHOP-12", p, false), "cannot tell whose the earlier comment is: Jira answered 401")
+	granted += " read:jira-user"
+	equal(t, publish(t, Jira, "SHOP-12", p, false), "already there, already there, already there, already there")
 }
 
 func TestPageTextStaysTextInJira(t *testing.T) {
@@ -207,7 +251,7 @@ func TestGiteaAllows(t *testing.T) {
 
 func TestOnlyAVerifiedPassIsCalledOne(t *testing.T) {
 	pass := &schema.Report{Verdict: schema.VerdictPassed, Passed: true, Assertions: []schema.Result{{Passed: true}}}
-	equal(t, (&Parcel{report: pass, passed: true}).headline(), "browserproof: PASS, 1 of 1 assertion held")
-	contains(t, (&Parcel{report: pass}).headline(), "NOT A PASS")
-	contains(t, (&Parcel{report: &schema.Report{Verdict: schema.VerdictError}}).headline(), "ERROR")
+	equal(t, proofHeadline(pass, true), "browserproof: PASS, 1 of 1 assertion held")
+	contains(t, proofHeadline(pass, false), "NOT A PASS")
+	contains(t, proofHeadline(&schema.Report{Verdict: schema.VerdictError}, false), "ERROR")
 }
