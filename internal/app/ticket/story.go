@@ -189,7 +189,7 @@ func (s *storyProofs) add(suite *Evidence, label, dir string) error {
 		return err
 	}
 	if s.bytes += len(p.files[0].Data); s.bytes > limits.TicketZipBytes {
-		return errTooLarge
+		return tooLarge("the story's proofs are", "share the zip")
 	}
 	s.names[label], s.zips = append(s.names[label], p.files[0].Name), append(s.zips, p.files[0])
 	if member.verified.Passed {

@@ -88,8 +88,9 @@ func requireAuthentic(path string, options proof.VerifyOptions) (*proof.Verifica
 	return v, nil
 }
 
-var errTooLarge = fmt.Errorf("the evidence is larger than the limit of %d MiB for a ticket\n"+
-	"publish a suite with --by-story, or share the zip from \"browserproof pack\" another way", limits.TicketZipBytes>>20)
+func tooLarge(what, advice string) error {
+	return fmt.Errorf("%s larger than the limit of %d MiB for a ticket\n%s from \"browserproof pack\" another way", what, limits.TicketZipBytes>>20, advice)
+}
 
 // Parcel makes the parcel for the whole evidence. With a link, it has no files.
 func (e *Evidence) Parcel(link *Link) (*Parcel, error) {
@@ -99,7 +100,7 @@ func (e *Evidence) Parcel(link *Link) (*Parcel, error) {
 		p = e.linkedParcel(*link)
 	} else {
 		if info, err := os.Stat(e.zipPath()); err == nil && info.Size() > limits.TicketZipBytes {
-			return nil, errTooLarge
+			return nil, tooLarge("the evidence is", "publish a suite with --by-story, or share the zip")
 		}
 		packed, err := os.ReadFile(e.zipPath())
 		if err != nil {
