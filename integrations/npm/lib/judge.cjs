@@ -26,7 +26,7 @@ const verdictOfExit = { 0: "passed", 1: "failed", 3: "error" };
 
 /**
  * @param {Page} page
- * @param {{spec?: object, file?: string, reported: boolean}} request
+ * @param {{spec?: object, file?: string, reported: boolean, retry: number}} request
  * @param {Options} options
  * @returns {Promise<Judgement>}
  */

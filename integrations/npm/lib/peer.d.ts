@@ -51,6 +51,7 @@ export interface TestInfo {
   project: Project;
   file: string;
   titlePath: string[];
+  retry: number;
   attach(name: string, content: { path?: string; body?: string; contentType: string }): Promise<void>;
 }
 

@@ -79,7 +79,7 @@ async function judgeCall(page, spec, given, info, frames) {
   if (typeof page?.context !== "function" || (typeof spec !== "string" && Object(spec) !== spec) || Array.isArray(spec)) {
     throw new Error('prove takes a Playwright page, and a spec or the path of one\nfor example: prove(page, { assertions: [{ type: "text", value: "Saved" }] })');
   }
-  const request = { reported: Boolean(shared), ...(typeof spec === "string" ? { file: spec } : { spec: named(spec, info) }) };
+  const request = { reported: Boolean(shared), retry: info?.retry ?? 0, ...(typeof spec === "string" ? { file: spec } : { spec: named(spec, info) }) };
   return inTurn(page, () => judge(page, request, resolveOptions({ ...defaults, ...own }, ["out", "updateBaselines"], ".")));
 }
 
