@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"browserproof/capture/internal/engine"
@@ -14,6 +15,8 @@ import (
 type Window struct {
 	tab    *Tab
 	script string
+	// isolating keeps two calls from each starting the script.
+	isolating sync.Mutex
 }
 
 // OpenWindow opens a blank window of a size, to the right of one that is beside pixels wide if the screen has room.
@@ -47,7 +50,9 @@ func (w *Window) Call(ctx context.Context, result any, method string, args ...an
 	defer cancel()
 	defer context.AfterFunc(w.tab.page.Life, cancel)()
 	for {
+		w.isolating.Lock()
 		realm, err := w.tab.engine.Isolate(ctx, w.script)
+		w.isolating.Unlock()
 		if err == nil {
 			err = realm.Call(ctx, result, method, args...)
 		}

@@ -41,7 +41,9 @@ function gestures(report, names, hoveredFor) {
     for (let outer = /** @type {Element | null} */ (el); outer; outer = names.parentOf(outer)) {
       if (outer.matches(CONTROLS) || (outer.matches(":read-write") && !outer.parentElement?.matches(":read-write"))) return outer;
     }
-    return el.closest("svg") ?? el;
+    // An icon has no name, but what the page makes clickable around it may.
+    const named = names.firstLine(el) ? null : el.closest("[aria-label], [title], [data-testid]");
+    return named && getComputedStyle(named).cursor === "pointer" ? named : (el.closest("svg") ?? el);
   };
   /** @param {Element} el */
   const labelled = (el) => (el instanceof HTMLLabelElement && el.control) || el;

@@ -89,14 +89,22 @@ function targets(makeEngine) {
     if (roleOf(el)) yield { role: roleOf(el) };
     for (const name of [...el.classList].filter(isSteady).slice(0, 4)) yield { selector: `${tag}.${name}${line ? `:has-text(${quoted(line)})` : ""}` };
   }
-  /** Selectors for what lies around it, such as its row or its dialog, nearest first. @param {Element} el @param {Naming} naming */
-  function* scopes(el, naming) {
+  /** The texts that tell a row from the others, which those of its buttons do not. @param {Element} row */
+  function* wordsOfRow(row) {
+    const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+      const { parentElement, textContent } = walker.currentNode;
+      if (tidy(textContent) && parentElement?.checkVisibility() && !parentElement.closest("button, textarea, time")) yield tidy(textContent);
+    }
+  }
+  /** Selectors for what lies around it, such as its row or its dialog, nearest first. @param {Element} el */
+  function* scopes(el) {
     for (let outer = parentOf(el); outer && outer !== document.body; outer = parentOf(outer)) {
       const around = outer;
       const isRow = around.matches("li, tr, article, [role=row], [role=listitem]") || (around.className && [around.previousElementSibling, around.nextElementSibling].some((other) => other?.className === around.className));
       if (!isRow && !around.matches("[id], [data-testid], [role], dialog, form, fieldset, section, nav, main, header, footer, aside")) continue;
       const kind = CSS.escape(around.localName) + [...around.classList].filter(isSteady).slice(0, 1).map((name) => `.${name}`).join("");
-      const lines = isRow ? linesOf(around).filter((line) => !(naming.wordless && linesOf(el).includes(line))).slice(0, 3) : [];
+      const lines = isRow ? wordsOfRow(around).take(3).toArray() : [];
       /** @type {Target[]} */
       const rows = lines.sort((a, b) => Number(/^[\W\d]*$/.test(a)) - Number(/^[\W\d]*$/.test(b))).map((line) => ({ selector: `${kind}:has-text(${quoted(opening(line))})` }));
       const wordless = { wordless: !around.matches("[aria-label], [aria-labelledby], fieldset") };
@@ -122,7 +130,7 @@ function targets(makeEngine) {
     // A name within a row says more than markup does, and an element with no name has nothing better.
     const ownMarks = marked.filter((t) => /^#|\[(name|placeholder)=|:text/.test(t.selector ?? ""));
     if (!named.length) yield* ownMarks;
-    for (const scope of scopes(el, naming).take(4)) {
+    for (const scope of scopes(el).take(4)) {
       for (const inner of named.length ? named : marked) if (!inner.label) yield { selector: `${scope} >> ${publicSelectorOf(inner)}` };
     }
     yield* marked;
