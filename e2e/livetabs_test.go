@@ -133,12 +133,12 @@ func TestTabsThatTheBrowserHasPutAside(t *testing.T) {
 	t.Parallel()
 	t.Run("headless", func(t *testing.T) { testTabsPutAside(t, "") })
 	if *wide {
-		t.Run("in a window", func(t *testing.T) { testTabsPutAside(t, startDisplay(t)) })
+		t.Run("in a window", func(t *testing.T) { testTabsPutAside(t, startDisplay(t, "1280x900")) })
 	}
 }
 
-func startDisplay(t *testing.T) string {
-	cmd := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-nolisten", "tcp")
+func startDisplay(t *testing.T, size string) string {
+	cmd := exec.Command("Xvfb", "-displayfd", "1", "-screen", "0", size+"x24", "-nolisten", "tcp")
 	out, err := cmd.StdoutPipe()
 	must(t, err)
 	must(t, cmd.Start())
