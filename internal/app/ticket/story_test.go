@@ -55,7 +55,7 @@ func TestWhichTicketAStoryNames(t *testing.T) {
 func entryWith(story string, verdicts ...schema.Verdict) schema.Entry {
 	entry := schema.Entry{File: "cart.yaml", Story: story}
 	for _, verdict := range verdicts {
-		entry.Attempts = append(entry.Attempts, schema.Attempt{Verdict: verdict, Reasons: []schema.Reason{{Message: markup}}})
+		entry.Attempts = append(entry.Attempts, schema.Attempt{Verdict: verdict, Reasons: []schema.Reason{{Message: markup}}, MoreReasons: 3, Environment: "staging"})
 	}
 	return entry
 }
@@ -108,7 +108,9 @@ func TestALargeSuiteFitsInJirasComment(t *testing.T) {
 	p.headline, p.facts = describeSuite(&proof.Verification{Summary: summary, Judgement: &proof.Judgement{}})
 	equal(t, publish(t, Jira, "SHOP-12", p, false), "sent, sent")
 	contains(t, s.comments[0].(string), "FAIL, 1000 specs: 0 passed, 1000 failed")
-	contains(t, s.comments[0].(string), "and: 980 more")
+	for _, want := range []string{"environment: staging\n", " (and 3 more)\n", "and: 980 more"} {
+		contains(t, s.comments[0].(string), want)
+	}
 	outsideTheBlock(t, p.comment(nil).markdown())
 }
 

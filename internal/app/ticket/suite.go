@@ -53,6 +53,8 @@ func suiteHeadline(s *schema.Summary, verifiedPass bool, gap string) string {
 }
 
 func (l *lines) addOutcome(s *schema.Summary) {
+	l.add("site", strings.Join(phrase.Sites(s), ", "))
+	l.add("environment", strings.Join(phrase.Environments(s), ", "))
 	if s.Error != "" {
 		l.list("error", strings.Split(s.Error, "\n"))
 	}
@@ -90,21 +92,22 @@ func outcomeOf(entry schema.Entry) string {
 
 // reasonFor says why an entry did not pass, or did not at first.
 func reasonFor(entry schema.Entry) string {
-	reasons := entry.Deciding().Reasons
+	attempt := entry.Deciding()
 	switch {
 	case entry.Skip != "":
 		return entry.Skip
 	case len(entry.Attempts) == 0:
 		return "it was never begun"
 	case entry.Flaky:
-		reasons = entry.Attempts[0].Reasons
+		attempt = entry.Attempts[0]
 	}
+	reasons := attempt.Reasons
 	if len(reasons) == 0 {
 		return ""
 	}
 	first := phrase.AtLine(reasons[0]) + strings.Join(strings.Fields(reasons[0].Message), " ")
-	if len(reasons) > 1 {
-		return fmt.Sprintf("%s (and %d more)", phrase.Shorten(first, commentWidth-20), len(reasons)-1)
+	if more := len(reasons) - 1 + attempt.MoreReasons; more > 0 {
+		return fmt.Sprintf("%s (and %d more)", phrase.Shorten(first, commentWidth-20), more)
 	}
 	return first
 }

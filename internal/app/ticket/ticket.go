@@ -109,7 +109,8 @@ func Publish(ctx context.Context, t Ticket, p *Parcel, dryRun bool, tell func(Ev
 		}
 		tell(e)
 	}
-	c, outcome := p.comment(attached), Sent
+	c := p.comment(attached)
+	var outcome Outcome
 	switch {
 	case s.commented:
 		outcome = Present
