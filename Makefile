@@ -77,7 +77,7 @@ test-quick: build
 # What `make test` only samples: every verdict case in full Chromium, 200 signals, and live tabs in a real window.
 test-wide: test-setup
 	scripts/apt-install.sh xvfb
-	$(GO_TEST) ./e2e -run '^Test(Verdicts|SignalsAtRandomMoments|TabsThatTheBrowserHasPutAside)$$' -wide
+	$(GO_TEST) ./e2e -run '^Test(Verdicts|SignalsAtRandomMoments|TabsThatTheBrowserHasPutAside|ChallengeCases)$$' -wide
 
 # The names of these tests start with TestApp. Only the packages that have any are linked.
 APP_PACKAGES = $(sort $(dir $(shell grep -rl '^func TestApp' --include='*_test.go' --exclude-dir=.cache .)))

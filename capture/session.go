@@ -29,6 +29,8 @@ type SessionOptions struct {
 	// Rehearse makes each step wait until it could be done before it is begun,
 	// so that one that is cancelled while it waits cannot take effect later.
 	Rehearse bool
+	// Intercept, if set, may answer requests in the server's place. A proof has none.
+	Intercept *Interceptor
 	// Recorder, if set, follows a person who uses the session.
 	Recorder *Recorder
 }
@@ -100,6 +102,7 @@ func (s *Session) open(ctx context.Context, spec *schema.Spec) (err error) {
 	if wanted {
 		s.browser.driver.Start()
 	}
+	settings.Intercept = s.interceptor()
 	s.settings = settings
 	if err := s.openRole(ctx, s.role); err != nil {
 		return err

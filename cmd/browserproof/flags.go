@@ -35,7 +35,7 @@ func registerEvidence(cmd *cobra.Command, j *job.Job) {
 	registerProject(cmd, &j.Workspace)
 	flags := cmd.Flags()
 	flags.StringVarP(&j.Options.Out, "out", "o", proving.DefaultOut, "the evidence `FOLDER`")
-	flags.StringVar(&j.Workspace.BaseURL, "base-url", "", "the `URL` that a spec's /path starts from; it also replaces the origin of an absolute url")
+	registerBaseURL(cmd, &j.Workspace)
 	flags.BoolVar(&j.Options.Strict, "strict", j.Options.Strict, "fail on a warning")
 	flags.BoolVar(&j.Options.Card, "card", false, "also make card.png, for places that take only pictures")
 	flags.StringVar(&j.Options.Nonce, "nonce", "", "record this `TEXT`, with which verify --nonce tells this proof from an older one")
@@ -52,6 +52,10 @@ func prepareJob(cmd *cobra.Command, j *job.Job) error {
 func registerProject(cmd *cobra.Command, o *workspace.Options) {
 	cmd.Flags().StringVar(&o.Config, "config", "", "the project `FILE`, and not the browserproof.yaml in this folder or above it")
 	cmd.Flags().StringVar(&o.Environment, "env", "", "use the project's environment of this `NAME`")
+}
+
+func registerBaseURL(cmd *cobra.Command, o *workspace.Options) {
+	cmd.Flags().StringVar(&o.BaseURL, "base-url", "", "the `URL` that a spec's /path starts from; it also replaces the origin of an absolute url")
 }
 
 func checkProject(cmd *cobra.Command) error { return refuseEmpty(cmd, "config", "env") }

@@ -66,8 +66,8 @@ check, 4 the evidence is not authentic.`,
 	})
 	root.AddCommand(
 		setupCommand(), doctorCommand(), initCommand(), recordCommand(), importCommand(), checkCommand(), schemaCommand(),
-		runCommand(), execCommand(), hookCommand(), mcpCommand(), mergeCommand(), playwrightCommand(),
-		keyCommand(), verifyCommand(), packCommand(), publishCommand(), pruneCommand(),
+		runCommand(), challengeCommand(), execCommand(), hookCommand(), mcpCommand(), mergeCommand(), playwrightCommand(),
+		keyCommand(), verifyCommand(), compareCommand(), packCommand(), publishCommand(), pruneCommand(),
 	)
 	return root
 }

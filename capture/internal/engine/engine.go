@@ -37,6 +37,8 @@ type Settings struct {
 	// Watcher, if set, is a JavaScript function that runs in every document, isolated
 	// from the page. Each text that it passes to its one argument becomes a [WatcherMessage].
 	Watcher string
+	// Intercept, if set, rules on the requests of all the context's tabs, frames and workers.
+	Intercept Interceptor
 }
 
 // A Context is a set of tabs that share cookies and storage.

@@ -156,10 +156,15 @@ func (l *Log) begin(e engine.RequestBegan) {
 	l.requests = append(l.requests, r)
 }
 
-// classify works out whether a new request is a write, a read or a poll.
-func (l *Log) classify(r *request, e engine.RequestBegan) {
+// place works out whether a new request is for the page's own site, and whether the spec ignores it.
+func (l *Log) place(r *request, e engine.RequestBegan) {
 	r.ownSite = r.navigates || e.Tab != nil && sameSite(e.URL, e.Tab.URL()) || e.From != "" && sameSite(e.URL, e.From)
 	r.ignored = !r.navigates && slices.ContainsFunc(l.ignored, func(part string) bool { return strings.Contains(e.URL, part) })
+}
+
+// classify works out whether a new request is a write, a read or a poll.
+func (l *Log) classify(r *request, e engine.RequestBegan) {
+	l.place(r, e)
 	reads := slices.Contains([]string{"GET", "HEAD", "OPTIONS"}, e.Method)
 	if !reads && len(e.Body) <= limits.CallBytes {
 		r.call = callOf(e.Body, e.Headers)

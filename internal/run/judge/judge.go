@@ -31,6 +31,8 @@ type Judge struct {
 	Standing Standing
 	// Answer is what the agent said, or nil.
 	Answer *string
+	// Impatient gives up on a page that fails and can no longer change. After one failure, it leaves the other tabs and the server unchecked.
+	Impatient bool
 
 	// hurried is true if the verdict is known to be a failure, so that little is worth waiting for.
 	hurried bool
@@ -120,6 +122,9 @@ func (j Judge) allLeaves(ctx context.Context, assertions []schema.Assertion, tim
 				patience = 0
 			}
 		}
+		if j.Impatient && slices.ContainsFunc(out.Results, func(r schema.Result) bool { return r.Status == schema.StatusFailed }) {
+			break
+		}
 	}
 	return out, nil
 }
@@ -137,6 +142,7 @@ func (j Judge) window(g *group) time.Duration {
 
 // pollMain polls the tab that steps act on. If that closes itself, it goes on with the one that takes its place.
 func (j Judge) pollMain(ctx context.Context, p *poll) error {
+	p.sleepsUntil = j.sleepsUntil()
 	for {
 		current := j.Session.Tab()
 		p.tab = browserTab{current}
@@ -154,7 +160,7 @@ func (j Judge) beside(ctx context.Context, at string, timeout time.Duration, p *
 		return err
 	}
 	defer opened.Close()
-	p.tab = tabAt{browserTab{opened}, address}
+	p.tab, p.sleepsUntil = tabAt{browserTab{opened}, address}, j.sleepsUntil()
 	return work(ctx)
 }
 

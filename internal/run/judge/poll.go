@@ -39,6 +39,9 @@ type poll struct {
 	// acted is true if the page is still reacting to a step, so that things may come and go.
 	acted    bool
 	standing Standing
+	// sleepsUntil, if set, reports whether nothing can change the page before a time. asleepSince is since when it has said so.
+	sleepsUntil func(context.Context, time.Time) bool
+	asleepSince time.Time
 
 	look  look
 	album *capture.Album
@@ -77,6 +80,7 @@ func (p *poll) run(ctx context.Context) error {
 		if !p.swept && time.Since(started) > sweepAfter && p.lacksSomething() && (!p.committing() || time.Until(p.deadline) < 2*sweepAfter) {
 			p.swept, err = true, p.tab.Sweep(ctx)
 		}
+		p.giveUpIfHopeless(ctx, started)
 		if err = cmp.Or(err, p.rest(ctx, time.Since(started), took)); err != nil {
 			return err
 		}
@@ -87,6 +91,9 @@ func (p *poll) run(ctx context.Context) error {
 // left alone for many times as long as the latest try took, so that waiting costs little.
 func (p *poll) rest(ctx context.Context, waited, took time.Duration) error {
 	end := time.Now().Add(min(max(restFactor*took, waited/20), longestRest, time.Until(p.deadline)))
+	if !p.asleepSince.IsZero() {
+		end = p.asleepSince.Add(defaultWindow)
+	}
 	// Even a page that never stops changing gets a pause, which grows to the length of a try.
 	if err := Pause(ctx, min(interval+min(took, waited/20), time.Until(p.deadline))); err != nil || waited < sweepAfter || p.passed() || p.witness.look != nil {
 		return err

@@ -68,8 +68,12 @@ func (r *run) signOfLapse(ctx context.Context, in *signIn, address string) strin
 
 // awaitQuiet gives the current tab's requests some time to end.
 func (r *run) awaitQuiet(ctx context.Context, limit time.Duration) {
+	awaitQuietIn(ctx, r.session.Tab(), limit)
+}
+
+func awaitQuietIn(ctx context.Context, tab *capture.Tab, limit time.Duration) {
 	end := time.Now().Add(limit)
-	for r.session.Tab().Busy(end) && time.Now().Before(end) {
+	for tab.Busy(end) && time.Now().Before(end) {
 		if judge.Pause(ctx, 10*time.Millisecond) != nil {
 			return
 		}

@@ -102,6 +102,8 @@ type run struct {
 	failure error
 	// typedSecret marks the steps that typed into a password field.
 	typedSecret map[int]bool
+	// trial is nil for a proof.
+	trial *trialState
 	evidence
 }
 
@@ -197,7 +199,9 @@ func (r *run) note(text string) { r.report.Notes = append(r.report.Notes, text) 
 
 func (r *run) judge() judge.Judge {
 	// What a live tab's owner has just done may still be taking effect.
-	return judge.Judge{Session: r.session, Server: r.server(), SettleMs: r.spec.SettleMs, Baselines: r.Baselines, Standing: r.standing, Answer: r.report.Answer, Acted: r.acted || r.Mode.takesTabAsItIs}
+	j := judge.Judge{Session: r.session, Server: r.server(), SettleMs: r.spec.SettleMs, Baselines: r.Baselines, Standing: r.standing, Answer: r.report.Answer, Acted: r.acted || r.Mode.takesTabAsItIs}
+	j.Impatient = r.trial != nil && r.trial.Impatient
+	return j
 }
 
 // open gives the run a session, unless it has one that works.
@@ -209,7 +213,7 @@ func (r *run) open(ctx context.Context, browsers *Browsers) (err error) {
 			return err
 		}
 		r.report.Browser.Version = r.browser.Version()
-		options := capture.SessionOptions{Role: r.roles.first, StorageState: r.StorageState, Axe: r.Axe, Secrets: r.secrets, Rehearse: r.Mode.rehearses}
+		options := capture.SessionOptions{Role: r.roles.first, StorageState: r.StorageState, Axe: r.Axe, Secrets: r.secrets, Rehearse: r.Mode.rehearses, Intercept: r.interceptor()}
 		if r.session, err = r.browser.NewSession(ctx, r.spec, options); err != nil {
 			return err
 		}

@@ -35,6 +35,9 @@ func planned(steps []schema.Step) (results []schema.StepResult) {
 // doSteps does steps, whose results start at offset, until one does not pass.
 func (r *run) doSteps(ctx context.Context, steps []schema.Step, offset int) error {
 	for i := range steps {
+		if !r.admitStep(offset + i) {
+			continue
+		}
 		r.keepCookiesForTeardown(ctx)
 		if err := r.performStep(ctx, offset+i); err != nil {
 			if errors.Is(err, errStepFailed) {

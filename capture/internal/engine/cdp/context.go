@@ -29,7 +29,8 @@ type browserContext struct {
 	gateway   *access.Gateway
 	addresses sync.Map
 	// loan is set once the context has been lent.
-	loan atomic.Pointer[loan]
+	loan         atomic.Pointer[loan]
+	interception interception
 
 	mu   sync.Mutex
 	tabs map[string]*tab

@@ -49,7 +49,7 @@ func (c *browserContext) listenTo(t *target, ended func()) {
 }
 
 func (t *target) setUp() []devtools.Call {
-	calls := []devtools.Call{{Method: "Runtime.enable"}, {Method: "Network.enable"}}
+	calls := append([]devtools.Call{{Method: "Runtime.enable"}, {Method: "Network.enable"}}, t.interceptCalls()...)
 	if !t.isTab() && t.info.Type != "iframe" {
 		calls = append(calls, t.workerEmulation()...)
 		return append(calls, autoAttach("worker"))
@@ -71,6 +71,7 @@ func (t *target) setUp() []devtools.Call {
 }
 
 func (t *target) onEvent(m devtools.Message) {
+	t.onIntercepted(m)
 	switch m.Method {
 	case "Target.attachedToTarget":
 		t.adoptChild(devtools.ParamsOf[attachment](m))
