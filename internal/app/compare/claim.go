@@ -41,9 +41,6 @@ func claimOf(r *schema.Report) (claim, error) {
 	for name, digest := range r.Inputs.Baselines {
 		c["baseline."+name] = digest
 	}
-	if r.Strict {
-		c["--strict"] = true
-	}
 	return c, nil
 }
 

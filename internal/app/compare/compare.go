@@ -152,6 +152,9 @@ func notes(before, after *Suite) []string {
 	if after.FinishedAt.Before(before.FinishedAt) {
 		list = append(list, "the new suite finished before the old one; the order is: compare OLD NEW")
 	}
+	if before.Strict != after.Strict {
+		list = append(list, "only one of the suites was run with --strict, so a warning alone may be what differs")
+	}
 	if before.Part != "" {
 		list = append(list, "the old suite is "+before.Part)
 	}

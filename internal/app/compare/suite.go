@@ -27,6 +27,8 @@ type Suite struct {
 	Commit       string         `json:"commit,omitempty"`
 	Sites        []string       `json:"sites,omitempty"`
 	Environments []string       `json:"environments,omitempty"`
+	// Strict is true if it was run with --strict.
+	Strict bool `json:"strict,omitempty"`
 	// Part is set if the suite has only some of the specs that were chosen, as in "only shard 1 of 4".
 	Part string `json:"part,omitempty"`
 
@@ -84,17 +86,17 @@ func Load(location string, trust proof.VerifyOptions) (*Suite, error) {
 	case v.Summary == nil:
 		return nil, errors.New(location + " is one proof, and compare takes suites\nmake one by giving run a folder of specs")
 	}
-	claims, err := readClaims(v)
+	claims, strict, err := readClaims(v)
 	if err != nil {
 		return nil, fault.CannotCheck.Wrap(fmt.Errorf("%s: %w", location, err))
 	}
 	s := newSuite(v.Summary, claims, v.Judgement.Differences)
-	s.Path, s.Signer = location, v.Signer
+	s.Path, s.Signer, s.Strict = location, v.Signer, strict
 	return s, nil
 }
 
-// readClaims returns the claims of the signed proofs that decide a spec, by their folders.
-func readClaims(v *proof.Verification) (map[string]claim, error) {
+// readClaims returns the claims of the signed proofs that decide a spec, by their folders, and whether a warning would have failed any of them.
+func readClaims(v *proof.Verification) (claims map[string]claim, strict bool, err error) {
 	var names []string
 	for _, entry := range v.Summary.Specs {
 		for _, member := range entry.Deciding().Proofs() {
@@ -103,14 +105,16 @@ func readClaims(v *proof.Verification) (map[string]claim, error) {
 			}
 		}
 	}
-	claims := map[string]claim{}
-	return claims, v.ReadFiles(names, func(name string, content []byte) error {
+	claims = map[string]claim{}
+	err = v.ReadFiles(names, func(name string, content []byte) error {
 		report, err := schema.ParseReport(content)
 		if err == nil {
 			claims[path.Dir(name)], err = claimOf(report)
+			strict = strict || report.Strict
 		}
 		return err
 	})
+	return claims, strict, err
 }
 
 // newSuite takes the differences that judging the suite again gave. Each begins with the label of its spec.
