@@ -49,7 +49,7 @@ func Judge(a schema.Assertion, o schema.Observation) schema.Result { return toda
 func (v rules) judge(a schema.Assertion, o schema.Observation) schema.Result {
 	f := v.find(a, o)
 	r := schema.Result{
-		Assertion: a.Source.Written, Line: a.Source.Line, Description: a.Description,
+		Assertion: a.Source.Written, Line: a.Source.Line, Flow: a.Source.Flow, Description: a.Description,
 		Expected: expected(a), Actual: f.actual, Observation: o, Status: schema.StatusFailed,
 	}
 	switch {

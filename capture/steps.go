@@ -23,7 +23,11 @@ func (e *StepError) Error() string { return e.reason }
 
 // Do does one step on the current tab. Steps that only look (assert,
 // screenshot, and waitFor for something seen) are the caller's.
-func (s *Session) Do(ctx context.Context, step schema.Step) error {
+func (s *Session) Do(ctx context.Context, step schema.Step) error { return s.DoWith(ctx, step, nil) }
+
+// DoWith is [Session.Do] for a step that can have a target. It calls ready, unless that is nil, once the
+// target and the page's scripts have come and before the step acts. The time that ready takes is not the step's.
+func (s *Session) DoWith(ctx context.Context, step schema.Step, ready func()) error {
 	t, timeout := s.Tab(), time.Duration(step.TimeoutMs)*time.Millisecond
 	s.mu.Lock()
 	if s.typedSecret = false; !step.Traits().OnlyLooks {
@@ -43,7 +47,7 @@ func (s *Session) Do(ctx context.Context, step schema.Step) error {
 	case "switchTab":
 		return s.switchTab(ctx, step, timeout)
 	}
-	err := t.act(ctx, step, timeout)
+	err := t.act(ctx, step, timeout, ready)
 	if errors.Is(err, engine.ErrTabClosed) && s.Tab() != t {
 		return nil // the step closed its own window
 	}
@@ -62,7 +66,7 @@ func (t *Tab) traverse(ctx context.Context, delta int, ifNone string, timeout ti
 	return err
 }
 
-func (t *Tab) act(ctx context.Context, step schema.Step, timeout time.Duration) (err error) {
+func (t *Tab) act(ctx context.Context, step schema.Step, timeout time.Duration, ready func()) (err error) {
 	// The time that the driver takes to start is not the page's.
 	starting, cancel := t.page.Bound(ctx, startTimeout)
 	defer cancel()
@@ -72,14 +76,20 @@ func (t *Tab) act(ctx context.Context, step schema.Step, timeout time.Duration) 
 	} else if err := t.session.browser.driver.Await(starting); err != nil {
 		return err
 	}
-	ctx, cancel = t.page.Bound(ctx, timeout+act.TypingTime(step)+scriptWait+page.Grace)
+	waiting, cancel := t.page.Bound(ctx, timeout+scriptWait+page.Grace)
 	defer cancel()
 	deadline := time.Now().Add(timeout)
 	// The target may be on a page that has yet to come, so the scripts are waited for after it.
-	if err = t.page.Playwright.AwaitTarget(ctx, step, deadline); err == nil && !step.Traits().OnlyLooks {
-		deadline = deadline.Add(t.awaitScripts(ctx, min(timeout, scriptWait)))
+	if err = t.page.Playwright.AwaitTarget(waiting, step, deadline); err == nil && !step.Traits().OnlyLooks {
+		left := time.Until(deadline)
+		if t.awaitScripts(waiting, min(timeout, scriptWait)); ready != nil {
+			ready()
+		}
+		deadline = time.Now().Add(left)
 		t.session.log.StepBegins()
 	}
+	ctx, cancel = t.page.Bound(ctx, max(time.Until(deadline), 0)+act.TypingTime(step)+scriptWait+page.Grace)
+	defer cancel()
 	if err == nil && t.session.options.Rehearse {
 		err = t.page.Playwright.Rehearse(ctx, step, deadline)
 	}
@@ -100,12 +110,11 @@ func (t *Tab) act(ctx context.Context, step schema.Step, timeout time.Duration) 
 const scriptWait = 5 * time.Second
 
 // awaitScripts lets a page that was just opened get its scripts, since a button that is drawn
-// before they have come does nothing. It returns how long it waited.
-func (t *Tab) awaitScripts(ctx context.Context, patience time.Duration) time.Duration {
+// before they have come does nothing.
+func (t *Tab) awaitScripts(ctx context.Context, patience time.Duration) {
 	if !t.justOpened.Swap(false) {
-		return 0
+		return
 	}
-	began := time.Now()
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	// A document that streams for ever is given as long as a read.
@@ -116,7 +125,6 @@ func (t *Tab) awaitScripts(ctx context.Context, patience time.Duration) time.Dur
 	for t.engine.Ping(ctx) == nil && t.session.log.LoadingScripts(t.engine) {
 		time.Sleep(20 * time.Millisecond)
 	}
-	return time.Since(began)
 }
 
 // explain turns Playwright's refusal of a step into a [*StepError], and leaves any other error as it is.

@@ -46,6 +46,9 @@ settleMs: 0
 steps:
   - {action: assert, assertions: [{type: accessibility, bestPractice: true}, {type: text, value: Both checks passed}]}
 
+  - {action: navigate, url: /baseline/report.html}
+  - {action: assert, assertions: [{type: text, selector: h1, value: Baseline written}]}
+
   - {action: navigate, url: /barriers/report.html}
   - action: assert
     assertions:
@@ -55,23 +58,23 @@ steps:
       - {type: count, selector: "#page .outline", equals: 2}
 
   - {action: navigate, url: /visual/report.html}
-  - {action: press, selector: "#check-1 input", key: End}
+  - {action: press, selector: "#check-1 .slider input", key: End}
   - action: assert
     assertions:
       - {type: accessibility, bestPractice: true}
       - {type: style, selector: "#check-1 .baseline", property: clip-path, equals: "inset(0px 0% 0px 0px)"}
+      - {type: text, selector: "#check-2", value: "stripes mark what only one of the two has"}
+      - {type: text, selector: "#why", value: "run spec.yaml --update-baselines"}
       - {type: text, selector: "#check-2 .slider", value: "1280 × 720"}
 
   - {action: navigate, url: /replay/report.html}
+  - {action: assert, assertions: [{type: text, selector: .position, value: 'Check 1, text "Paid"'}, {type: text, selector: "#why", value: "value: Paid"}]}
   - {action: click, selector: ".events button:has-text('#add')"}
-  - {action: assert, assertions: [{type: text, selector: .stage, value: "Frame 1,"}]}
   - {action: click, role: button, name: Next}
-  - {action: assert, assertions: [{type: text, selector: .stage, value: "Frame 2,"}, {type: text, selector: .position, value: "#pay"}]}
-  - {action: press, role: button, name: Next, key: End}
 assertions:
   - {type: accessibility, bestPractice: true}
-  - {type: text, selector: .stage, value: "Frame 3,"}
-  - {type: text, selector: .stage, value: "Frame 1,", not: true}
+  - {type: text, selector: .stage.result, value: "After step 2"}
+  - {type: count, selector: .stage .outline, equals: 2}
   - {type: count, selector: "#check-1 dt", equals: 2, description: the failure is told once}
   - {type: noErrors}
 `

@@ -3,6 +3,7 @@ package htmlreport
 import (
 	"bytes"
 	"fmt"
+	"strings"
 
 	"browserproof/internal/show/phrase"
 	"browserproof/schema"
@@ -38,18 +39,39 @@ func (d outliner) addComparison(c *check) {
 	if c.Status != schema.StatusPassed {
 		c.Link = &link{pair.ID, "Show the comparison"}
 	}
+	title, differs := "Difference, in red", v.DiffPixels > 0
 	switch base := pair.Baseline; {
 	case base == nil:
 	case bytes.Equal(base.data, pair.Actual.data):
 		pair.Baseline, pair.Remarks = nil, []string{"The baseline is this very picture."}
 	case base.Width != pair.Actual.Width || base.Height != pair.Actual.Height:
 		pair.Width = max(pair.Width, base.Width)
-		pair.Remarks = []string{"The sizes differ, so no pixels were compared."}
+		pair.Remarks = []string{"The sizes differ: the actual picture is " + resizing(base, pair.Actual) + "."}
+		title, differs = "Difference, in red; stripes mark what only one of the two has", true
 	}
-	if diff := d.useInComparison(v.DiffPicture, "Difference, in red"); v.DiffPixels > 0 {
+	if diff := d.useInComparison(v.DiffPicture, title); differs && diff != nil {
 		pair.Diff = diff
 		d.markRegions(c, v)
 	}
+	if v.Written {
+		pair.Remarks = append(pair.Remarks, "The actual picture is now the baseline.")
+	}
+}
+
+// resizing says how the size has changed, as in "20 px taller".
+func resizing(from, to *figure) string {
+	var changes []string
+	for _, side := range []struct {
+		by         int
+		more, less string
+	}{{to.Width - from.Width, "wider", "narrower"}, {to.Height - from.Height, "taller", "shorter"}} {
+		if side.by > 0 {
+			changes = append(changes, fmt.Sprintf("%d px %s", side.by, side.more))
+		} else if side.by < 0 {
+			changes = append(changes, fmt.Sprintf("%d px %s", -side.by, side.less))
+		}
+	}
+	return strings.Join(changes, " and ")
 }
 
 // useInComparison marks a picture as part of a comparison, so that it is not also
@@ -69,12 +91,16 @@ func (d outliner) markRegions(c *check, v *schema.Visual) {
 			continue
 		}
 		o := d.outlineAt(region)
+		o.region = true
 		if marked++; marked == 1 && pair.Actual.Height > pair.Width {
 			c.Link = &link{o.ID, "Show the first change"}
 		}
 		if region.Picture = v.DiffPicture; d.isPictured(&region) {
-			d.outlineAt(region)
+			d.outlineAt(region).region = true
 		}
+	}
+	if marked == 0 {
+		return
 	}
 	remark := fmt.Sprintf("Outlined: %s.", phrase.Count(marked, "changed region"))
 	if v.MoreRegions > 0 {

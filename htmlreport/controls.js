@@ -6,15 +6,27 @@
 const all = (root, selector) => /** @type {HTMLElement[]} */ ([...root.querySelectorAll(selector)]);
 
 /**
- * Gives a frame the picture that the page holds elsewhere.
- * @param {HTMLElement} frame
+ * Shows a picture that the page holds elsewhere, with the outlines that belong to one entry.
+ * @param {HTMLElement} stage
+ * @param {HTMLElement | undefined} scene The entry's link to the picture, if it has one.
  */
-function borrowPicture(frame) {
-  const twin = document.querySelector(`#${frame.dataset.twin} img`);
-  if (!twin) return;
-  const picture = /** @type {HTMLImageElement} */ (twin.cloneNode());
-  picture.alt = `Screenshot: ${all(frame, 'bdi')[0].textContent}`;
-  all(frame, '.canvas')[0].replaceChildren(picture);
+function project(stage, scene) {
+  const [canvas] = all(stage, '.canvas'), [label] = all(canvas, 'label');
+  const {source, caption = '', outlines = ''} = scene?.dataset ?? {};
+  const original = /** @type {HTMLImageElement | null} */ (source ? document.querySelector(`#${source} img`) : null);
+  all(stage, '.title')[0].textContent = caption;
+  label.replaceChildren();
+  canvas.replaceChildren(label);
+  if (!original) return;
+  const picture = /** @type {HTMLImageElement} */ (original.cloneNode());
+  picture.alt = `Screenshot: ${caption}`;
+  stage.style.setProperty('--pixels', `${picture.getAttribute('width')}px`);
+  label.append(picture);
+  for (const id of outlines.split(' ').filter(Boolean)) {
+    const outline = /** @type {HTMLElement} */ (all(document, `#${id}`)[0].cloneNode());
+    outline.removeAttribute('id');
+    canvas.append(outline);
+  }
 }
 
 /**
@@ -50,10 +62,10 @@ function play(replay) {
       button.ariaCurrent = i === at ? 'step' : null;
       button.tabIndex = i === at ? 0 : -1;
     });
-    for (const frame of all(replay, '.stage > *')) frame.classList.toggle('current', frame.id === rows[at].dataset.frame);
+    for (const part of ['result', 'start']) project(all(replay, `.stage.${part}`)[0], all(rows[at], `a.${part}`)[0]);
     previous.ariaDisabled = String(at === 0);
     next.ariaDisabled = String(at === rows.length - 1);
-    position.textContent = `${at + 1} of ${rows.length}: ${all(rows[at], '.words')[0].textContent}`;
+    position.textContent = `${at + 1} of ${rows.length}. ${all(rows[at], '.kind')[0].textContent}: ${all(rows[at], '.words')[0].textContent}`;
     reveal(list, rows[at]);
   };
   previous.onclick = () => show(at - 1);
@@ -64,20 +76,19 @@ function play(replay) {
     /** @type {Record<string, number | undefined>} */
     const targets = {ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: rows.length, ...inList && {ArrowUp: at - 1, ArrowDown: at + 1}};
     const target = targets[event.key];
-    if (target === undefined || event.altKey || event.ctrlKey || event.metaKey) return;
+    if (target === undefined || event.altKey || event.ctrlKey || event.metaKey || replay.querySelector(':popover-open')) return;
     event.preventDefault();
     show(target);
     if (inList) buttons[at].focus({preventScroll: true});
   };
-  all(replay, '[data-twin]').forEach(borrowPicture);
   replay.tabIndex = -1;
   replay.classList.add('live');
-  show(rows.findIndex((row) => row.dataset.frame !== 'no-frame'));
+  show(rows.findIndex((row) => 'opens' in row.dataset));
 }
 
 /** @param {HTMLElement} comparison */
 function slide(comparison) {
-  const input = /** @type {HTMLInputElement} */ (all(comparison, 'input')[0]), [sides] = all(comparison, '.sides');
+  const input = /** @type {HTMLInputElement} */ (all(comparison, '.slider input')[0]), [sides] = all(comparison, '.sides');
   const update = () => {
     comparison.style.setProperty('--split', `${input.value}%`);
     input.ariaValueText = `${input.value}% baseline`;
@@ -94,5 +105,7 @@ function slide(comparison) {
   update();
 }
 
-all(document, '.replay:has(figure)').forEach(play);
-all(document, '.comparison:has(input)').forEach(slide);
+all(document, '.replay:has(.stage)').forEach(play);
+all(document, '.comparison:has(.slider)').forEach(slide);
+// A suite keeps each proof in proofs/NAME. A report that is anywhere else has been copied out, and has no index to go back to.
+document.body.classList.toggle('in-suite', /\/proofs\/[\w-]+\/(report(\.html)?)?$/.test(location.pathname));

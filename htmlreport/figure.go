@@ -17,7 +17,10 @@ type figure struct {
 	inlinePNG
 	ID, Title string
 	Outlines  []*outline
-	compared  bool
+	Gutter    gutter
+	// Frame is its number among the replay's frames, or 0.
+	Frame    int
+	compared bool
 	// ratio is the number of its pixels to a pixel of the window that it was taken in.
 	ratio float64
 }
@@ -67,9 +70,13 @@ func (p *page) addFigures(files map[string][]byte, out io.Writer) error {
 			s.FigureID = f.ID
 		}
 	}
-	drawOutlines(p.all, figures)
+	d := outliner{figures, map[schema.Place]*outline{}}
+	d.outlineChecks(p.all)
 	p.CloseUps = slices.DeleteFunc(p.CloseUps, func(f *figure) bool { return f.compared })
-	p.Replay = p.newReplay(figures, slices.Clone(p.Pages))
+	p.Replay = p.newReplay(d)
+	for _, f := range figures {
+		f.layOutGutter()
+	}
 	return nil
 }
 

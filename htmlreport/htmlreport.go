@@ -36,24 +36,27 @@ var assets embed.FS
 // templates is parsed on first use, so that commands that show no report do not pay for it.
 var templates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
-		"text":        plain.Text,
-		"shorten":     phrase.Shorten,
-		"splitQuotes": splitQuotes,
-		"count":       phrase.Count,
-		"duration":    phrase.Duration,
-		"request":     phrase.Request,
-		"holder":      phrase.Holder,
-		"claim":       phrase.Claim,
-		"shared":      phrase.Shared,
-		"command":     phrase.Command,
-		"powers":      phrase.Powers,
-		"ending":      phrase.Ending,
-		"setting":     phrase.Setting,
-		"certificate": phrase.Certificate,
-		"withVariant": phrase.WithVariant,
-		"lines":       func(s string) string { return plain.Text(strings.ReplaceAll(s, "\r\n", "\n")) },
-		"isWeb":       isWeb,
-		"word":        word,
+		"text":         plain.Text,
+		"shorten":      phrase.Shorten,
+		"splitQuotes":  splitQuotes,
+		"count":        phrase.Count,
+		"duration":     phrase.Duration,
+		"request":      phrase.Request,
+		"holder":       phrase.Holder,
+		"claim":        phrase.Claim,
+		"shared":       phrase.Shared,
+		"command":      phrase.Command,
+		"powers":       phrase.Powers,
+		"ending":       phrase.Ending,
+		"setting":      phrase.Setting,
+		"certificate":  phrase.Certificate,
+		"withVariant":  phrase.WithVariant,
+		"lines":        func(s string) string { return plain.Text(strings.ReplaceAll(s, "\r\n", "\n")) },
+		"firstLines":   firstLines,
+		"finalAddress": phrase.FinalAddress,
+		"contains":     strings.Contains,
+		"isWeb":        isWeb,
+		"word":         word,
 	}).ParseFS(assets, "assets/*"))
 })
 
@@ -68,6 +71,14 @@ func render(out *bufio.Writer, name string, data any) error {
 func isWeb(address string) bool {
 	u, err := url.Parse(address)
 	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Host != ""
+}
+
+// firstLines cuts a text to n lines, and marks the cut.
+func firstLines(text string, n int) string {
+	if lines := strings.Split(text, "\n"); len(lines) > n {
+		return strings.Join(lines[:n], "\n") + "\n…"
+	}
+	return text
 }
 
 // A textRun is a part of a sentence. One that is Quoted keeps its own writing

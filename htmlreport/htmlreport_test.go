@@ -25,7 +25,7 @@ func TestFailureReadsWithoutScripts(t *testing.T) {
 	for selector, want := range map[string][]string{
 		"header": {"Failed Checkout completes 1 of 6 checks failed, and 1 could not be made. The run raised 1 warning.",
 			"https://shop.test/checkout", "4 Mar 2026, 10:30:00 UTC, took 11 s"},
-		"#why":             {`Check 3 expected: text "Order confirmed" (The buyer is told)`, `covered by <div class="spinner">`, "waited 10 s; POST /api/pay answered 502"},
+		"#why":             {`Check 3 expected: text "Order confirmed" (The buyer is told)`, `covered by <div class="spinner">`, "A likely cause POST /api/pay answered 502 Waited 10 s"},
 		"#warnings":        {"held before the steps", "Check 2 already-true"},
 		"#checks":          {"The steps hold 1 more check."},
 		"#check-1":         {`Expected title contains "Checkout" Observed Checkout`, "checkout.json:10", "Passed"},
@@ -35,7 +35,7 @@ func TestFailureReadsWithoutScripts(t *testing.T) {
 		"#step-1":          {`click button "Pay" at 352 ms, took 1.3 s`},
 		"#step-2":          {`2.1 Expected button "Pay" is visible`, "pictures/step-2.png"},
 		"#close-ups":       {"pictures/close-up-1.png"},
-		"#diagnostics":     {"HTTP error at 900 ms POST answered 502", "3 more records did not fit"},
+		"#diagnostics":     {"HTTP error at 900 ms A likely cause POST answered 502", "3 more records did not fit"},
 		"#notes":           {"taller than its pictures"},
 		"#run":             {"Chromium 140.0, started and held by browserproof", "3591afa0c4d1e2f3a4b5", "https://ci.test/runs/7", "n-42"},
 		"#verify":          {"cannot vouch for itself", "browserproof verify <folder>", "card.png"},
@@ -101,7 +101,7 @@ func TestCrowdedAndStrayPlaces(t *testing.T) {
 		p.Assertions[0].Observation.Matches = append(p.Assertions[0].Observation.Matches, m)
 	}
 	page := open(t, p.html(), desktop)
-	wantText(t, page, ".outline.failed", "9 ✗ 2 5 6 7 +1")
+	wantText(t, page, ".numbers:has(+ .failed)", "9 ✗ 2 5 6 7 +1")
 	wantText(t, page, "#check-1", "25 of its 30 places are outlined.")
 	wantCount(t, page, ".outline", 26)
 	wantCount(t, page, "#check-3 a, #check-4 a", 0)
@@ -147,7 +147,7 @@ func TestPolicyForbidsTheNetwork(t *testing.T) {
 }
 
 func TestNothingOverflowsAPhone(t *testing.T) {
-	const overflows = `[...document.querySelectorAll('body *:not(.numbers, .numbers *)')]
+	const overflows = `[...document.querySelectorAll('body *')]
 		.filter(e => e.getBoundingClientRect().right > innerWidth + 1).map(e => e.tagName).join()`
 	for _, s := range []string{"https://shop.test/" + strings.Repeat("w", 4000), strings.Repeat("تم تأكيد الطلب ", 30)} {
 		page := open(t, saying(s).html(), phone)

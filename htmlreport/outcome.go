@@ -17,6 +17,10 @@ type outcome struct {
 	Class    schema.Status
 	Headline string
 	Address  string
+	About    about
+	// Written counts the baselines that the run wrote, if that is all that kept it from passing.
+	Written  int
+	Listings []*listing
 	// Checks are the spec's own assertions; all has those of the checkpoints before them.
 	Checks, all            []*check
 	StepRows, TeardownRows []*step
@@ -25,11 +29,12 @@ type outcome struct {
 // A check is an assertion's result. Those of the checkpoint in step 3 are numbered 3.1, 3.2…
 type check struct {
 	*schema.Result
-	Number, Source string
+	Number string
+	Source source
 	// Step names its checkpoint, if it belongs to one.
 	Step string
-	// InFlow is true if that checkpoint came from a flow.
-	InFlow  bool
+	// Accept is the command that makes its picture the baseline, or "".
+	Accept  string
 	moments []schema.Moment
 	// Link leads to its outline, and Remark says what the pictures do not show.
 	Link   *link
@@ -60,7 +65,10 @@ var spacePunctuation = strings.NewReplacer(",", " , ", ";", " ; ")
 
 type step struct {
 	*schema.StepResult
-	Number, Name, Source string
+	Number, Name string
+	Source       source
+	// Value is what it typed.
+	Value string
 	// Kept is the variable and the value that the step remembered, or "".
 	Kept   string
 	Checks []*check
@@ -78,34 +86,45 @@ func newOutcome(r *schema.Report) *outcome {
 		o.Class, o.Headline = schema.StatusFailed, "Failed"
 	case schema.VerdictError:
 	}
+	o.About, o.Listings, o.Written = aboutOf(r), listingsOf(r), phrase.BaselinesWritten(r)
+	if o.Written > 0 {
+		o.Class, o.Headline = schema.StatusUnchecked, strings.TrimPrefix(phrase.Count(o.Written, "Baseline"), strconv.Itoa(o.Written)+" ")+" written"
+	}
 	for i := range r.Steps {
 		s := &step{StepResult: &r.Steps[i], Number: strconv.Itoa(phrase.StepNumber(r, i))}
 		if s.Setup {
 			s.Number = "S" + s.Number
 		}
 		name := phrase.StepName(r, i)
-		s.Name, s.Source, s.Kept = strings.ToUpper(name[:1])+name[1:], phrase.StepSource(r, s.StepResult), phrase.Remembered(s.StepResult)
+		s.Name, s.Source, s.Kept = strings.ToUpper(name[:1])+name[1:], o.sourceOfStep(s.StepResult), phrase.Remembered(s.StepResult)
 		s.Checks = o.numberChecks(s.Number+".", s.Assertions, s.Moments)
 		for _, c := range s.Checks {
-			if c.Step = s.Name; len(s.Flow) > 0 {
-				c.Source, c.InFlow = s.Source, true
-			}
+			c.Step = s.Name
 		}
 		o.StepRows = append(o.StepRows, s)
 	}
 	for i := range r.Teardown {
 		s := &r.Teardown[i]
-		o.TeardownRows = append(o.TeardownRows, &step{StepResult: s, Number: fmt.Sprint("T", i+1), Source: phrase.StepSource(r, s), Kept: phrase.Remembered(s)})
+		o.TeardownRows = append(o.TeardownRows, &step{StepResult: s, Number: fmt.Sprint("T", i+1), Source: o.sourceOfStep(s), Kept: phrase.Remembered(s)})
 	}
 	o.Checks = o.numberChecks("", r.Assertions, r.Moments)
 	return o
+}
+
+func (o *outcome) sourceOfStep(s *schema.StepResult) source {
+	status := s.Status
+	if len(s.Assertions) > 0 {
+		status = "" // Its checks mark their own lines.
+	}
+	return o.sourceOf(s.Line, s.Flow, s.Step, status)
 }
 
 func (o *outcome) numberChecks(prefix string, results []schema.Result, moments []schema.Moment) []*check {
 	checks := make([]*check, len(results))
 	for i := range results {
 		res := &results[i]
-		checks[i] = &check{Result: res, Number: prefix + strconv.Itoa(i+1), Source: phrase.Source(o.Report, res.Line), moments: moments}
+		checks[i] = &check{Result: res, Number: prefix + strconv.Itoa(i+1), moments: moments,
+			Source: o.sourceOf(res.Line, res.Flow, res.Assertion, res.Status), Accept: phrase.AcceptCommand(o.Report, res)}
 	}
 	o.all = append(o.all, checks...)
 	return checks
@@ -129,6 +148,9 @@ func (o *outcome) FailedStep() *step {
 
 // Summary is the verdict in a sentence or two.
 func (o *outcome) Summary() string {
+	if o.Written > 0 {
+		return "This run wrote " + phrase.Count(o.Written, "baseline") + ", so it proves nothing yet."
+	}
 	var sentences []string
 	if o.Class == schema.StatusUnchecked {
 		sentences = append(sentences, "The run broke off, so it proves nothing.")

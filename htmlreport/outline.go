@@ -3,6 +3,7 @@ package htmlreport
 import (
 	"cmp"
 	"fmt"
+	"html/template"
 	"image"
 	"slices"
 	"strings"
@@ -21,20 +22,30 @@ type outline struct {
 	ID string
 	// Left, Top, Width and Height are percentages of the picture.
 	Left, Top, Width, Height string
-	// Side says where its numbers have room: classes of the style sheet.
-	Side string
+	// TagTop is the height of its numbers in the gutter.
+	TagTop template.CSS
 	// Tags has the worst first, and none for a changed region; More counts those that are left off.
 	Tags []tag
 	More int
 	// Seen is false if it only marks where something would be.
-	Seen bool
-	last tag
+	Seen   bool
+	last   tag
+	box    image.Rectangle
+	region bool
 }
 
-// A tag is the number of a check or of a finding, on an outline.
+// A tag is the number of a check, a finding or a step, beside an outline.
 type tag struct {
 	Number string
 	Status schema.Status
+}
+
+// Label is the number as it is shown. A failure has a mark, so that it is not told by colour alone.
+func (t tag) Label() string {
+	if t.Status == schema.StatusFailed {
+		return t.Number + " ✗"
+	}
+	return t.Number
 }
 
 type link struct{ ID, Text string }
@@ -46,8 +57,7 @@ type outliner struct {
 	outlines map[schema.Place]*outline
 }
 
-func drawOutlines(checks []*check, figures map[string]*figure) {
-	d := outliner{figures, map[schema.Place]*outline{}}
+func (d outliner) outlineChecks(checks []*check) {
 	for _, c := range worstFirst(checks) {
 		d.outlineMatches(c)
 		d.addComparison(c)
@@ -143,26 +153,22 @@ func (d outliner) outlineAt(p schema.Place) *outline {
 		ID:   fmt.Sprintf("outline-%d", len(d.outlines)+1),
 		Left: percent(box.Min.X, f.Width), Width: percent(box.Dx(), f.Width),
 		Top: percent(box.Min.Y, f.Height), Height: percent(box.Dy(), f.Height),
-		Side: side(box, f.Width),
+		box: box,
 	}
 	d.outlines[p] = o
 	f.Outlines = append(f.Outlines, o)
 	return o
 }
 
-// side puts the numbers before the outline, where they cover least, or else
-// after it, above it or inside it.
-func side(box image.Rectangle, width int) string {
-	switch room := width / 8; {
-	case box.Min.X >= room:
-		return "before"
-	case width-box.Max.X >= room:
-		return "after"
-	case box.Min.Y >= room/3:
-		return "above"
-	default:
-		return "inside"
+// Class is the status of its worst check, "target" for a step's target, or "region" for a change in a comparison.
+func (o *outline) Class() schema.Status {
+	switch {
+	case len(o.Tags) > 0:
+		return o.Tags[0].Status
+	case o.region:
+		return "region"
 	}
+	return "target"
 }
 
 func (o *outline) add(t tag, seen bool) {

@@ -23,11 +23,17 @@ type page struct {
 	Reasons     []*check
 	MoreReasons int
 	Strictly    bool
+	// Causes are the likely ones, and OtherCauses counts what else went wrong. Waited is how long a failed check waited, or "".
+	Causes      []cause
+	OtherCauses int
+	Waited      string
+	Records     []*diagnostic
 	// Pages are the parts of the final page, and CloseUps all other pictures that no step shows.
 	Pages, CloseUps []*figure
 	Replay          *replay
-	SpecText        string
-	Hashes          []hash
+	// SpecText is the claim, and Hashes are those of the files.
+	SpecText string
+	Hashes   []hash
 }
 
 type hash struct{ Path, SHA256 string }
@@ -41,8 +47,12 @@ func newPage(r *schema.Report, files map[string][]byte, out io.Writer) (*page, e
 	if len(reasons) == 0 && p.FailedStep() == nil && r.Error == "" {
 		reasons = p.with(schema.StatusUnchecked)
 	}
+	if p.Written > 0 {
+		reasons = slices.DeleteFunc(reasons, func(c *check) bool { return c.Comparison == nil })
+	}
 	p.Reasons = reasons[:min(len(reasons), maxReasons)]
 	p.MoreReasons = len(reasons) - len(p.Reasons)
+	p.addDiagnostics()
 	if len(r.Spec) > 0 {
 		var spec bytes.Buffer
 		if err := json.Indent(&spec, r.Spec, "", "  "); err != nil {
@@ -56,23 +66,16 @@ func newPage(r *schema.Report, files map[string][]byte, out io.Writer) (*page, e
 	return p, nil
 }
 
-// Circumstances hints at the cause of the first failure.
-func (p *page) Circumstances() string {
-	m := schema.Moment{URL: p.FinalURL}
-	if len(p.Reasons) > 0 {
-		c := p.Reasons[0]
-		if i := phrase.MomentOf(c.Result, c.moments); i >= 0 {
-			m = c.moments[i]
-		}
-	} else if len(p.Moments) > 0 {
-		m = p.Moments[0]
-		m.WaitedMs = 0 // That wait was the assertions', and none of them failed.
-	}
-	return phrase.Circumstances(p.Report, m)
-}
-
 // AtCheckpoints counts the checks that are shown with the steps.
 func (p *page) AtCheckpoints() int { return len(p.all) - len(p.Checks) }
+
+// Accept is the command that accepts the pictures of the comparisons that failed, or "".
+func (p *page) Accept() string {
+	if i := slices.IndexFunc(p.all, func(c *check) bool { return c.Accept != "" }); i >= 0 {
+		return p.all[i].Accept
+	}
+	return ""
+}
 
 // CheckAt is the one check on a line of the spec, or nil.
 func (p *page) CheckAt(line int) *check {

@@ -30,10 +30,10 @@ var controls = sync.OnceValue(func() *script {
 // Script is nil for the card.
 func (*outcome) Script() *script { return nil }
 
-// Script is nil unless the page has something to step through or to slide.
+// Script is nil unless the page has something to step through or to slide, or a suite to go back to.
 func (p *page) Script() *script {
 	slides := func(c *check) bool { return c.Comparison != nil && c.Comparison.Baseline != nil }
-	if p.Replay != nil && len(p.Replay.Frames) > 0 || slices.ContainsFunc(p.all, slides) {
+	if p.InSuite || p.Replay != nil && p.Replay.Pictured || slices.ContainsFunc(p.all, slides) {
 		return controls()
 	}
 	return nil

@@ -24,11 +24,16 @@ func flatPNG(width, height int, grey uint8) []byte {
 // replayed has three frames, of which the last is the final page.
 func replayed(text string) proof {
 	p := passing()
-	p.Steps = []schema.StepResult{{Status: "passed", Summary: "click Pay", AtMs: 200, DurationMs: 90}}
+	in := func(picture string, x int) *schema.Place {
+		return &schema.Place{Picture: picture, X: x, Y: 72, Width: 128, Height: 36}
+	}
+	p.Steps = []schema.StepResult{{Status: "passed", Summary: "fill Name", AtMs: 90, DurationMs: 90}, {Status: "passed", Summary: "click Pay", AtMs: 200, DurationMs: 90}}
 	p.Timeline = []schema.Event{
-		{AtMs: 10, Kind: "navigation", Text: "https://shop.test/cart"}, {AtMs: 100, Kind: "frame", Picture: "1.png"},
-		{AtMs: 200, Kind: "action", Text: "click Pay"}, {AtMs: 230, Kind: "frame", Picture: "2.png"},
-		{AtMs: 300, Kind: "dialog", Text: "Sure?"}, {AtMs: 400, Kind: "error", Text: text}, {AtMs: 900, Kind: "frame", Picture: "3.png"},
+		{AtMs: 10, Kind: "navigation", Text: "https://shop.test/cart"},
+		{AtMs: 90, Kind: "action", Text: "fill Name", Value: text, Before: "1.png", After: "2.png", TargetBefore: in("1.png", 128), TargetAfter: in("2.png", 128)},
+		{AtMs: 100, Kind: "frame", Picture: "1.png"},
+		{AtMs: 200, Kind: "action", Text: "click Pay", Before: "2.png", After: "3.png", TargetBefore: in("2.png", 640)}, {AtMs: 230, Kind: "frame", Picture: "2.png"},
+		{AtMs: 400, Kind: "error", Text: text, After: "3.png"}, {AtMs: 900, Kind: "frame", Picture: "3.png"},
 	}
 	p.addPicture("1.png", "frame", flatPNG(1280, 720, 1))
 	p.addPicture("2.png", "frame", flatPNG(1280, 720, 2))
@@ -42,24 +47,26 @@ func compared(baselineWidth int) proof {
 	p.addPicture("a.png", "actual", flatPNG(400, 200, 255))
 	p.addPicture("b.png", "baseline", flatPNG(baselineWidth, 200, 0))
 	if baselineWidth == 400 {
-		v.DiffPixels, v.DiffPicture, v.MoreRegions = 9, "d.png", 4
+		v.DiffPixels, v.MoreRegions = 9, 4
 		v.Regions = []schema.Place{{Picture: "a.png", X: 100, Y: 50, Width: 20, Height: 10}}
-		p.addPicture("d.png", "diff", flatPNG(400, 200, 99))
 	}
-	p.Assertions[0] = schema.Result{Status: "failed", Observation: schema.Observation{Visual: v}}
+	v.DiffPicture = "d.png"
+	p.addPicture("d.png", "diff", flatPNG(baselineWidth, 200, 99))
+	p.Verdict, p.Assertions[0] = schema.VerdictFailed, schema.Result{Status: "failed", Observation: schema.Observation{Visual: v}}
 	return p
 }
 
-func TestReplayShowsTheFrameInForce(t *testing.T) {
-	page := open(t, replayed("it threw").html(), desktop)
-	for _, c := range []struct{ click, key, position, frame string }{
-		{"", "", "2 of 6", "Frame 1,"},
-		{"button:text('Previous')", "", "1 of 6: https://shop.test/cart", "No picture had been taken yet."},
-		{"", "ArrowLeft", "1 of 6", "No picture"},
-		{"button:has-text('Step 1')", "", "3 of 6: click Pay", "Frame 2,"},
-		{"", "ArrowDown", "4 of 6: Sure?", "Frame 2,"},
-		{"button:text('Next')", "", "5 of 6: it threw", "Frame 2,"},
-		{"", "ArrowRight", "6 of 6", "Frame 3,"},
+func TestEachEntryOfTheReplayShowsItsOwnResult(t *testing.T) {
+	p := replayed("Ann")
+	page := open(t, p.html(), desktop)
+	const shown = `stage => [stage.querySelector('img')?.src.split(',')[1] ?? '', ...[...stage.querySelectorAll('.outline')].map(o => o.style.left)].join(' ')`
+	for _, c := range []struct{ click, key, position, caption, after, before string }{
+		{"", "", "2 of 5. Step 1: fill Name with Ann", "After step 1", "2.png 10%", "1.png 10%"},
+		{"button:text('Previous')", "", "1 of 5. Navigation: https://shop.test/cart", "No picture shows this moment.", "", ""},
+		{"", "ArrowLeft", "1 of 5", "No picture", "", ""},
+		{"button:has-text('Step 2')", "", "3 of 5. Step 2: click Pay", "After step 2", "3.png", "2.png 50%"},
+		{"", "ArrowDown", "4 of 5. Error: Ann", "After this error", "3.png", ""},
+		{"", "Home", "1 of 5", "No picture", "", ""},
 	} {
 		if c.click != "" {
 			check(page.Locator(c.click).Click())
@@ -67,11 +74,34 @@ func TestReplayShowsTheFrameInForce(t *testing.T) {
 			check(page.Keyboard().Press(c.key))
 		}
 		wantText(t, page, ".position", c.position)
-		wantText(t, page, ".stage", c.frame)
-		wantCount(t, page, ".stage > :visible", 1)
+		wantText(t, page, ".stage.result", c.caption)
+		for stage, want := range map[string]string{".stage.result": c.after, ".stage.start": c.before} {
+			name, _, _ := strings.Cut(want, " ")
+			if got := must(page.Locator(stage).Evaluate(shown, nil)); got != strings.Replace(want, name, base64.StdEncoding.EncodeToString(p.files[name]), 1) {
+				t.Errorf("at %s, %s does not show %q", c.position, stage, want)
+			}
+		}
 	}
-	wantCount(t, page, ".stage img:visible", 1)
 	wantCount(t, page, "#close-ups", 0)
+}
+
+func TestAFailedRunOpensAtItsFailure(t *testing.T) {
+	stuck, failed := replayed("an unrelated error"), replayed("an unrelated error")
+	stuck.Verdict, stuck.Steps[1].Status, stuck.Steps[1].Error = schema.VerdictFailed, "failed", "it is covered"
+	failed.Verdict, failed.Assertions[1].Status, failed.Assertions[1].Error = schema.VerdictFailed, "failed", "it is blurred"
+	page := open(t, stuck.html(), desktop)
+	wantText(t, page, ".replay", "3 of 5. Step 2: click Pay ✗ it is covered", "Where step 2 stopped", "Before step 2")
+	page = open(t, failed.html(), desktop)
+	wantText(t, page, ".position", `5 of 5. End`, `Check 2, text "Checkout": it is blurred`)
+	wantCount(t, page, ".stage.result .outline.failed", 1)
+}
+
+func TestNoTextOfTheReplayIsCutOffOnAPhone(t *testing.T) {
+	const cutOff = `[...document.querySelectorAll('.replay *')].filter(e => e.checkVisibility() &&
+		(e.getBoundingClientRect().right > innerWidth || getComputedStyle(e).overflow !== 'visible' && (e.scrollWidth > e.clientWidth || e.scrollHeight > e.clientHeight))).map(e => e.className).join()`
+	if got := must(open(t, replayed(strings.Repeat("long words ", 25)).html(), phone).Evaluate(cutOff)); got != "" {
+		t.Errorf("these are cut off: %v", got)
+	}
 }
 
 func TestViewsReadWithoutScriptsAndInPrint(t *testing.T) {
@@ -81,10 +111,10 @@ func TestViewsReadWithoutScriptsAndInPrint(t *testing.T) {
 			if options.JavaScriptEnabled == nil {
 				check(page.EmulateMedia(playwright.PageEmulateMediaOptions{Media: playwright.MediaPrint}))
 			}
-			wantCount(t, page, ".controls:visible, input:visible", 0)
+			wantCount(t, page, ".controls:visible, .stage:visible, .slider:visible", 0)
 		}
-		wantText(t, replay, ".events", "200 ms Step 1 click Pay Frame 2 300 ms Dialog Sure? Frame 2 400 ms Error it threw")
-		wantCount(t, replay, ".stage figure:visible", 3)
+		wantText(t, replay, ".events", "200 ms Step 2 click Pay Before: frame 2 After: frame 3 400 ms Error it threw")
+		wantCount(t, replay, ".frames figure:visible", 3)
 		wantText(t, pair, ".comparison", "1 changed region. The list was cut, and leaves out 4 more.", "Baseline b.png", "Actual a.png", "Difference, in red")
 		if left, right := boxOf(pair, ".baseline img"), boxOf(pair, ".actual img"); left.X+left.Width > right.X {
 			t.Errorf("the baseline at %v overlaps the actual picture at %v", left, right)
@@ -94,6 +124,7 @@ func TestViewsReadWithoutScriptsAndInPrint(t *testing.T) {
 
 func TestViewsEmbedEachPictureOnce(t *testing.T) {
 	same := compared(500)
+	same.Pictures = same.Pictures[:len(same.Pictures)-1] // Equal pictures have no difference to show.
 	same.files["b.png"] = same.files["a.png"]
 	for _, p := range []proof{replayed(""), compared(400), same} {
 		html := p.html()
@@ -122,7 +153,7 @@ func TestSliderFollowsThePointer(t *testing.T) {
 
 func TestDifferentSizesKeepOneScale(t *testing.T) {
 	page := open(t, compared(800).html(), phone)
-	wantText(t, page, ".comparison", "The sizes differ", "Baseline 800 × 200", "Actual 400 × 200")
+	wantText(t, page, ".comparison", "The sizes differ: the actual picture is 400 px narrower.", "stripes mark", "Baseline 800 × 200", "Actual 400 × 200")
 	if base, actual := boxOf(page, ".baseline img"), boxOf(page, ".actual img"); base.Width/2 != actual.Width {
 		t.Errorf("the baseline is drawn %d px wide, and the actual picture %d px", base.Width, actual.Width)
 	}
@@ -145,7 +176,7 @@ func TestFindings(t *testing.T) {
 	wantText(t, page, ".undecided", "1 finding for a person to judge", "Rule: contrast", "Not in the pictures")
 	wantCount(t, page, `.scan a[href="https://help.test/alt"]`, 1)
 	check(page.Locator(".element a").First().Click())
-	wantText(t, page, ".outline:target", "1-1 ✗ 1-2 ✗")
+	wantText(t, page, ".numbers:has(+ :target)", "1-1 ✗ 1-2 ✗")
 }
 
 func TestTextInViewsStaysText(t *testing.T) {

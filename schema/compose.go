@@ -47,7 +47,7 @@ func ParseAll(data []byte, file string, o LoadOptions) ([]*Spec, error) {
 	var specs []*Spec
 	for _, combination := range combinations {
 		l := newLoader(file, dir, o)
-		l.spec.Variant, l.spec.Scenario = combination.Name, whole.spec.Scenario
+		l.spec.Variant, l.spec.Scenario, l.spec.Sources = combination.Name, whole.spec.Scenario, whole.spec.Sources
 		l.fill(combination.Root, specSchema())
 		l.joinProject(combination.Root)
 		specs, whole.List = append(specs, l.spec), append(whole.List, l.List...)
@@ -64,7 +64,9 @@ func (l *loader) combinations(data []byte, file compose.File) []compose.Combinat
 	if root == nil || l.refuseSupportFile(root) {
 		return nil
 	}
+	l.spec.addSource(file.Name, data)
 	c := l.composer(file)
+	c.OnFlow = l.spec.addSource
 	if p := l.options.Project; p != nil && l.spec.Scenario != nil {
 		// A scenario's results are counted by its own steps.
 		root = c.AddDefaults(root, p.defaults, p.source(), "setup", "steps")

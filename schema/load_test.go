@@ -122,7 +122,7 @@ assertions:
 		Steps:      []Step{{Action: "fill", TimeoutMs: 50, Target: Target{Label: "a<b"}, Value: "b", Source: Source{Line: 15, Written: []byte(refill), Secret: false}}},
 		Assertions: []Assertion{{Type: "status", Range: Range{new(200), new(200)}, Source: Source{Line: 18, Written: []byte(status), Secret: false}}},
 		Inputs:     Inputs{Env: map[string]string{"WHO": "Ada"}}, Secrets: map[string]string{"PASS": secretValue},
-	}, got, cmpopts.IgnoreFields(Spec{}, "Dir", "Written"))
+	}, got, cmpopts.IgnoreFields(Spec{}, "Dir", "Written", "Sources"))
 }
 
 func TestYAMLScalarsMeanWhatWasTyped(t *testing.T) {

@@ -133,6 +133,8 @@ type Diagnostic struct {
 	Kind    string `json:"kind"`
 	Message string `json:"message"`
 	URL     string `json:"url,omitempty"`
+	// Stack has the calls that led to an exception, one a line, the innermost first.
+	Stack string `json:"stack,omitempty"`
 	// AtMs counts from the start of the run.
 	AtMs int `json:"atMs"`
 }

@@ -82,12 +82,19 @@ type Report struct {
 	Spec json.RawMessage `json:"spec"`
 	// SpecFile is the spec's file as the user named it; "" if the claim came from no file.
 	SpecFile string `json:"specFile,omitempty"`
+	// Sources are [Spec.Sources], without secrets.
+	Sources []SourceFile `json:"sources,omitempty"`
 	// Variant is [Spec.Variant].
 	Variant string `json:"variant,omitempty"`
 	// ClaimFrom is "file", or "agent" for a claim that the agent under test made itself.
 	ClaimFrom string  `json:"claimFrom,omitempty"`
 	Inputs    Inputs  `json:"inputs"`
 	Browser   Browser `json:"browser"`
+
+	// InSuite is true if the proof was made for a suite, which keeps it in proofs/NAME.
+	InSuite bool `json:"inSuite,omitempty"`
+	// EarlierAttempts are the attempts that this one retries, in order.
+	EarlierAttempts []EarlierAttempt `json:"earlierAttempts,omitempty"`
 
 	Commit string `json:"commit,omitempty"`
 	CIRun  string `json:"ciRun,omitempty"`
@@ -150,6 +157,22 @@ type Event struct {
 	Text string `json:"text,omitempty"`
 	// Picture is the path of a frame's picture.
 	Picture string `json:"picture,omitempty"`
+	// Value is what a step typed, or "[secret]".
+	Value string `json:"value,omitempty"`
+	// Before is the path of a picture of the page that a step acted on, and After of one that shows the event's result.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+	// Late is true if an agent had done more by the time that After was taken.
+	Late bool `json:"late,omitempty"`
+	// TargetBefore and TargetAfter are where those pictures show a step's target.
+	TargetBefore *Place `json:"targetBefore,omitempty"`
+	TargetAfter  *Place `json:"targetAfter,omitempty"`
+}
+
+// A SourceFile is the text of a spec or a flow as its author wrote it. It is for people to read; the claim is [Report.Spec].
+type SourceFile struct {
+	File  string   `json:"file"`
+	Lines []string `json:"lines"`
 }
 
 // A Result is the verdict on one assertion.
@@ -157,9 +180,11 @@ type Result struct {
 	// Assertion is the assertion as written.
 	Assertion json.RawMessage `json:"assertion"`
 	// Line is its line in the spec's file.
-	Line   int    `json:"line,omitempty"`
-	Status Status `json:"status"`
-	Passed bool   `json:"passed"`
+	Line int `json:"line,omitempty"`
+	// Flow is [Source.Flow].
+	Flow   []Location `json:"flow,omitempty"`
+	Status Status     `json:"status"`
+	Passed bool       `json:"passed"`
 	// Description is the author's own. Expected is the assertion in words,
 	// such as `title contains "Checkout"`, and Actual what was observed.
 	Description string `json:"description,omitempty"`

@@ -94,7 +94,7 @@ func restoreLines(assertions []Assertion, results []Result) {
 	for i := range assertions {
 		assertions[i].Source.Line = 0
 		if i < len(results) {
-			assertions[i].Source.Line = results[i].Line
+			assertions[i].Source.Line, assertions[i].Source.Flow = results[i].Line, results[i].Flow
 		}
 	}
 }

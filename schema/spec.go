@@ -58,6 +58,8 @@ type Spec struct {
 	// Written is the whole spec as JSON, in the author's key order, with
 	// variables unexpanded and short forms kept.
 	Written json.RawMessage
+	// Sources are the texts of the spec's file and of its flows, as far as they fit into a report.
+	Sources []SourceFile `json:"-"`
 	// Inputs are the values from outside the file that gave it its meaning.
 	Inputs Inputs
 	// Secrets are the values of the spec's ${secret:…} variables, by name.

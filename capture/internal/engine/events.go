@@ -68,6 +68,8 @@ type ErrorLogged struct {
 	Tab Tab
 	// Kind is "exception" or "console".
 	Kind, Message, URL string
+	// Stack has the calls that led to an exception, one a line, the innermost first.
+	Stack string
 }
 
 // DialogOpened reports a dialog. Its page stands still until someone answers it.

@@ -141,6 +141,14 @@ func wholePixelBox(ctx context.Context, p page.Piece) (box page.Rect, inWindow b
 	return box, box.Intersect(windows[p.Frame].Clip) == box, err
 }
 
+// show returns the picture of the difference, and the changed regions.
+func (c *comparison) show(threshold float64) (*image.RGBA, []image.Rectangle) {
+	if c.difference == nil {
+		return visual.ShowResized(c.baseline, c.actual, threshold)
+	}
+	return c.difference.Picture(c.actual), c.difference.Regions()
+}
+
 // addComparisons puts each comparison's baseline, actual and difference into the album.
 func (l *Look) addComparisons(album *pictures.Binder, name string) {
 	for i, q := range l.queries {
@@ -154,14 +162,12 @@ func (l *Look) addComparisons(album *pictures.Binder, name string) {
 			return path
 		}
 		v.ActualPicture = add("actual", pixels.Encode(c.actual))
-		if c.baseline != nil {
-			v.BaselinePicture = add("baseline", c.baselinePNG)
-		}
-		if c.difference == nil {
+		if c.baseline == nil {
 			continue
 		}
-		v.DiffPicture = add("diff", pixels.Encode(c.difference.Picture(c.actual)))
-		regions := c.difference.Regions()
+		v.BaselinePicture = add("baseline", c.baselinePNG)
+		diff, regions := c.show(q.Tolerance())
+		v.DiffPicture = add("diff", pixels.Encode(diff))
 		v.MoreRegions = max(0, len(regions)-limits.Regions)
 		for _, r := range regions[:len(regions)-v.MoreRegions] {
 			v.Regions = append(v.Regions, *pictures.PlaceIn(v.ActualPicture, r))

@@ -12,7 +12,8 @@ import (
 
 // diagnostics are the first things that went wrong in a session's pages.
 type diagnostics struct {
-	records []schema.Diagnostic
+	records    []schema.Diagnostic
+	stackBytes int
 	// tabs has the tab of each record.
 	tabs  []engine.Tab
 	bytes int
@@ -31,6 +32,19 @@ func (l *Log) diagnose(tab engine.Tab, kind, message, address string) {
 	}
 	if d.dropped++; kind != "dialog" {
 		d.droppedErrors++
+	}
+}
+
+// diagnoseLogged records an error with its stack. Stacks have room of their own, so that they crowd out no record.
+func (l *Log) diagnoseLogged(e engine.ErrorLogged) {
+	d := &l.diagnostics
+	at := len(d.records)
+	if l.diagnose(e.Tab, e.Kind, e.Message, e.URL); at == len(d.records) {
+		return
+	}
+	stack := Clip(e.Stack)
+	if size := len(secret.Cut(stack)); d.stackBytes+size <= limits.StackBytes {
+		d.records[at].Stack, d.stackBytes = stack, d.stackBytes+size
 	}
 }
 

@@ -115,7 +115,7 @@ func (l *Log) Record(event engine.Event) {
 	case engine.DocumentParsed:
 		l.endRequestsOfEarlierDocument(e.Tab)
 	case engine.ErrorLogged:
-		l.diagnose(e.Tab, e.Kind, e.Message, e.URL)
+		l.diagnoseLogged(e)
 	case engine.DownloadBegan:
 		l.download(e)
 	}

@@ -19,13 +19,14 @@ func reasons(r *schema.Report) (list []schema.Reason) {
 			reason.Flow = flow[len(flow)-1]
 			reason.Flow.File = filepath.ToSlash(reason.Flow.File)
 		}
-		if len(list) < maxReasons {
-			list = append(list, reason)
-		}
+		list = append(list, reason)
 	}
 	addResults := func(results []schema.Result, flow []schema.Location) {
 		for _, result := range results {
 			if !result.Passed {
+				if len(result.Flow) > 0 {
+					flow = result.Flow
+				}
 				add(result.Line, flow, result.Expected+": "+result.Error)
 			}
 		}

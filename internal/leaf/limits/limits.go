@@ -34,6 +34,10 @@ const (
 	Matches           = 5000
 	DiagnosticRecords = 200
 	DiagnosticBytes   = 256 << 10
+	// StackBytes is the size of all exceptions' stacks together.
+	StackBytes = 32 << 10
+	// SourceBytes is how much of the texts of a spec and its flows a report holds.
+	SourceBytes = 128 << 10
 	// Requests is how many of a run's requests are remembered.
 	Requests  = 5000
 	Tabs      = 50

@@ -164,13 +164,19 @@ func (j Judge) beside(ctx context.Context, at string, timeout time.Duration, p *
 	return work(ctx)
 }
 
-// WaitFor waits until one assertion holds on the main tab, settled or not.
-func (j Judge) WaitFor(ctx context.Context, a schema.Assertion, timeout time.Duration) (schema.Result, error) {
+// WaitFor waits until one assertion holds on the main tab, settled or not. If it took pictures to see
+// that, it also returns those, and the result says where they show the match.
+func (j Judge) WaitFor(ctx context.Context, a schema.Assertion, timeout time.Duration) (schema.Result, *capture.Album, error) {
 	p := &poll{assertions: []schema.Assertion{a}, deadline: time.Now().Add(timeout), eager: true}
 	if err := j.pollMain(ctx, p); err != nil {
-		return schema.Result{}, err
+		return schema.Result{}, nil, err
 	}
-	return assert.Judge(a, p.look.observations[0]), nil
+	result := assert.Judge(a, p.look.observations[0])
+	if !result.Passed || !slices.ContainsFunc(result.Observation.Matches, func(m schema.Match) bool { return m.Seen }) {
+		return result, nil, nil
+	}
+	album, _ := p.look.pictures(ctx, capture.PictureOptions{Name: "awaited"}) // only the replay needs them
+	return result, album, nil
 }
 
 // Read waits until one assertion holds on the settled page, so that its observation is of what stays there.

@@ -23,6 +23,7 @@ func (r Redactor) Redact() {
 	r.learnSentCredentials()
 	r.hideCookies()
 	r.hideSpec()
+	r.hideSources()
 	*report = All(*report, r.Secrets)
 	claim, err := report.Claim()
 	if err != nil {

@@ -23,12 +23,13 @@ const (
 // treatments names each field by its type too, so that no field is let off for the name of another.
 var treatments = byField(map[treatment][]string{
 	whole: {"Report.Name", "Report.URL", "Report.FinalURL", "Report.Title", "Report.SpecFile", "Report.CIRun", "Report.Notes", "Report.Answer",
-		"Inputs.BaseURL", "Inputs.Env", "Agent.Command", "Event.Text", "Result.Description", "Result.Expected",
+		"Inputs.BaseURL", "Inputs.Env", "Agent.Command", "Event.Text", "Event.Value", "SourceFile.File", "SourceFile.Lines", "Result.Description", "Result.Expected",
 		"StepResult.Description", "StepResult.Summary", "StepResult.Remembered", "Picture.Caption", "Observation.Text", "Observation.Missing",
 		"Request.URL", "Diagnostic.URL", "Download.Filename", "Moment.At", "Moment.URL", "Moment.Title", "Finding.Help", "Finding.HelpURL"},
 	ours: {"Report.Verdict", "Report.ToolVersion", "Report.ClaimFrom", "Report.Commit", "Report.Nonce",
 		"Report.ScreenshotPath", "Report.ScreenshotSHA256", "Inputs.Baselines", "Inputs.RunID", "Browser.Reached", "Browser.Version",
-		"Event.Kind", "Event.Picture", "Result.Status", "Result.Failure", "StepResult.Status", "StepResult.Picture",
+		"EarlierAttempt.Folder", "EarlierAttempt.Verdict",
+		"Event.Kind", "Event.Picture", "Event.Before", "Event.After", "Result.Status", "Result.Failure", "StepResult.Status", "StepResult.Picture",
 		"Warning.Code", "Agent.Powers", "Agent.OutputPath", "Agent.OutputSHA256", "Recheck.Lasting", "Flaw.Kind", "Diagnostic.Kind", "Picture.Path", "Picture.Kind", "Picture.SHA256", "Place.Picture", "Download.SHA256",
 		"Visual.ActualPicture", "Visual.BaselinePicture", "Visual.DiffPicture", "Scan.Engine", "Finding.Rule", "Finding.Impact",
 		// hideSpec has been through these three, and left them loadable.
@@ -37,7 +38,8 @@ var treatments = byField(map[treatment][]string{
 
 // kept are the fields that hold more than a report allows until they are redacted; see [secret.Keep].
 var kept = map[string]bool{
-	"Diagnostic.Message": true, "Diagnostic.URL": true, "Event.Text": true, "Finding.Selector": true, "Finding.Element": true, "Finding.Summary": true,
+	"Diagnostic.Message": true, "Diagnostic.URL": true, "Diagnostic.Stack": true, "Event.Text": true, "Event.Value": true,
+	"Finding.Selector": true, "Finding.Element": true, "Finding.Summary": true,
 }
 
 func byField(fields map[treatment][]string) map[string]treatment {

@@ -16,6 +16,8 @@ type evidence struct {
 	// window is the window as it was last judged, for the card and the timeline.
 	window []byte
 	film   film
+	// filming is the take of the step that is being done.
+	filming take
 	// events are those of the timeline that neither the session nor the report's steps hold.
 	events []schema.Event
 	// replay is the spec that does an agent's steps again, and stepsBefore how many it had done before this run.
@@ -52,7 +54,7 @@ func (r *run) completePictures(ctx context.Context) {
 		}
 		r.report.Diagnostics = r.session.Diagnostics()
 	}
-	r.addTimeline()
+	r.addTimeline(ctx)
 }
 
 // pictureEarlyEnd photographs the page on which a run ended early, if that can be done quickly.

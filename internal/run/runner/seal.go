@@ -27,6 +27,7 @@ func (r *run) conclude() {
 	if len(report.Moments) > 0 {
 		report.FinalURL, report.Title = report.Moments[0].URL, report.Moments[0].Title
 	}
+	report.InSuite, report.EarlierAttempts = r.InSuite, r.EarlierAttempts
 	report.FinishedAt = time.Now().UTC().Truncate(time.Millisecond)
 	assert.Conclude(r.spec, report)
 	r.addServerOutput()

@@ -168,11 +168,12 @@ func (in *signIn) homeOn(site string) string {
 // is its first page: the one before it does not count, and a lapse is noticed there.
 func (r *run) doInSession(ctx context.Context, step schema.Step) error {
 	current := r.roles.entered[r.roles.current]
-	if current == nil || !current.waiting {
-		return r.session.Do(ctx, step)
+	isFirst := current != nil && current.waiting
+	if isFirst {
+		current.waiting = false
 	}
-	if current.waiting = false; step.Action != "navigate" {
-		return r.session.Do(ctx, step)
+	if !isFirst || step.Action != "navigate" {
+		return r.session.DoWith(ctx, step, func() { r.filmBefore(ctx, step) })
 	}
 	t := r.session.Tab()
 	t.Forget()

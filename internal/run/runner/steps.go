@@ -74,6 +74,7 @@ func (r *run) performStep(ctx context.Context, index int) error {
 	default:
 		result.Status = schema.StatusPassed
 	}
+	r.filmDone(ctx, step, result, r.typedSecret[index])
 	return err
 }
 
@@ -113,9 +114,11 @@ func (r *run) doStep(ctx context.Context, step schema.Step, result *schema.StepR
 		return err
 	case traits.Waits && (step.State == "visible" || step.State == "hidden"):
 		var verdict schema.Result
-		if verdict, err = r.judge().WaitFor(ctx, awaitedBy(step), timeout); err == nil && !verdict.Passed {
+		var album *capture.Album
+		if verdict, album, err = r.judge().WaitFor(ctx, awaitedBy(step), timeout); err == nil && !verdict.Passed {
 			result.Error, err = verdict.Error, errStepFailed
 		}
+		r.filmAwaited(ctx, album, verdict.Observation)
 	case !onlyPictures:
 		err = r.act(ctx, step, timeout)
 	}
@@ -144,8 +147,10 @@ func (r *run) act(ctx context.Context, step schema.Step, timeout time.Duration) 
 			return err
 		}
 	}
-	// The frame before a step shows what the one before it came to.
-	r.shootFrame(ctx)
+	// A step that can have a target is pictured later, once that is there.
+	if !step.Traits().HasTarget {
+		r.filmBefore(ctx, step)
+	}
 	r.acted = true
 	if step.Session != "" {
 		return r.switchSession(ctx, step)

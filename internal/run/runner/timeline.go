@@ -4,76 +4,52 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"image"
+	"math"
 	"slices"
-	"time"
 
 	"browserproof/capture"
-	"browserproof/internal/leaf/limits"
 	"browserproof/schema"
 )
 
-// A film is the frames of a timeline. When it grows past its caps, it drops the frames that tell least.
-type film struct {
-	frames  []still
-	bytes   int
-	dropped int
-	// fromMs is when the timeline starts. Earlier events belong to an agent's earlier tasks.
-	fromMs int
-}
-
-type still struct {
-	capture.Picture
-	atMs int
-}
-
-func (f *film) add(picture capture.Picture, atMs int) {
-	if len(f.frames) > 0 && f.frames[len(f.frames)-1].SHA256 == picture.SHA256 {
-		return
-	}
-	f.frames, f.bytes = append(f.frames, still{picture, atMs}), f.bytes+len(picture.PNG)
-	for len(f.frames) > 2 && (len(f.frames) > limits.TimelineFrames || f.bytes > limits.TimelineBytes) {
-		// The first and the last stay; of the others, the one whose neighbours are closest goes.
-		least := 1
-		for i := 2; i < len(f.frames)-1; i++ {
-			if f.frames[i+1].atMs-f.frames[i-1].atMs < f.frames[least+1].atMs-f.frames[least-1].atMs {
-				least = i
-			}
-		}
-		f.bytes -= len(f.frames[least].PNG)
-		f.frames, f.dropped = slices.Delete(f.frames, least, least+1), f.dropped+1
-	}
-}
-
-func (r *run) elapsed() int { return int(time.Since(r.started).Milliseconds()) }
-
-// shootFrame adds the current tab to the timeline, if it can be pictured at once.
-func (r *run) shootFrame(ctx context.Context) {
-	if picture := r.session.Tab().Still(ctx); picture != nil {
-		r.film.add(*picture, r.elapsed())
-	}
-}
-
 // addTimeline puts frames, actions, navigations and errors in order, if anyone acted.
-func (r *run) addTimeline() {
-	if len(r.film.frames) == 0 && !r.acted {
+func (r *run) addTimeline(ctx context.Context) {
+	f := &r.film
+	if f.ended = true; len(f.frames) == 0 && !r.acted {
 		return
 	}
 	if r.window != nil {
-		r.film.add(capture.NewPicture("", "frame", "", r.window), r.elapsed())
+		f.takes = slices.Clone(f.takes) // a driven browser goes on with its own
+		r.addResult(ctx, capture.NewPicture("", "frame", "", r.window), r.elapsed(), schema.Target{})
 	}
-	events, count := r.session.Events()
-	if count > len(events) {
-		r.note(fmt.Sprintf("The timeline has the first %d of %d actions and navigations.", len(events), count))
+	if f.dropped > 0 {
+		r.note(fmt.Sprintf("The timeline leaves out %d frames.", f.dropped))
 	}
-	if r.film.dropped > 0 {
-		r.note(fmt.Sprintf("The timeline leaves out %d frames.", r.film.dropped))
+	events := r.gatherEvents()
+	for i, frame := range f.frames {
+		frame.Path = fmt.Sprintf("pictures/frame-%d.png", i+1)
+		r.pictures = append(r.pictures, frame.Picture)
+		events = append(events, schema.Event{AtMs: frame.atMs, Kind: "frame", Picture: frame.Path})
 	}
-	events = append(events, r.events...)
+	events = slices.DeleteFunc(events, func(e schema.Event) bool { return e.AtMs < f.fromMs })
+	slices.SortStableFunc(events, func(a, b schema.Event) int { return cmp.Compare(a.AtMs, b.AtMs) })
+	f.illustrate(events, r.pictures)
+	r.report.Timeline = events
+}
+
+func (r *run) gatherEvents() []schema.Event {
+	seen, count := r.session.Events()
+	if count > len(seen) {
+		r.note(fmt.Sprintf("The timeline has the first %d of %d actions and navigations.", len(seen), count))
+	}
+	// A step comes before what it causes in the same millisecond.
+	events := slices.Clone(r.events)
 	for _, step := range r.report.Steps {
 		if step.Status != schema.StatusSkipped && step.AtMs > 0 {
 			events = append(events, schema.Event{AtMs: step.AtMs, Kind: "action", Text: step.Summary})
 		}
 	}
+	events = append(events, seen...)
 	for _, d := range r.report.Diagnostics.Records {
 		kind := "error"
 		if d.Kind == "dialog" {
@@ -81,12 +57,68 @@ func (r *run) addTimeline() {
 		}
 		events = append(events, schema.Event{AtMs: d.AtMs, Kind: kind, Text: d.Message})
 	}
-	for i, frame := range r.film.frames {
-		frame.Path = fmt.Sprintf("pictures/frame-%d.png", i+1)
-		r.pictures = append(r.pictures, frame.Picture)
-		events = append(events, schema.Event{AtMs: frame.atMs, Kind: "frame", Picture: frame.Path})
-	}
-	events = slices.DeleteFunc(events, func(e schema.Event) bool { return e.AtMs < r.film.fromMs })
-	slices.SortStableFunc(events, func(a, b schema.Event) int { return cmp.Compare(a.AtMs, b.AtMs) })
-	r.report.Timeline = events
+	return events
 }
+
+// illustrate tells each of the events, which are in order, which of the pictures show it.
+func (f *film) illustrate(events []schema.Event, pictures []capture.Picture) {
+	takes, isStep := slices.Clone(f.takes), map[int]bool{}
+	for i := range events {
+		e := &events[i]
+		if at := slices.IndexFunc(takes, func(t take) bool { return t.atMs == e.AtMs }); at >= 0 && e.Kind == "action" {
+			e.Before, e.TargetBefore = takes[at].before.in(pictures)
+			e.After, e.TargetAfter = takes[at].after.in(pictures)
+			e.Value, isStep[i] = takes[at].value, true
+			takes = slices.Delete(takes, at, at+1)
+		}
+	}
+	for i := range events {
+		e := &events[i]
+		if isStep[i] || e.Kind == "frame" {
+			continue
+		}
+		// A step's own picture is taken after it has begun and before it acts, so only an agent's action can come between.
+		action, navigation := math.MaxInt, math.MaxInt
+		for k := len(events) - 1; k > i; k-- {
+			if events[k].Kind == "action" && !isStep[k] {
+				action = events[k].AtMs
+			} else if events[k].Kind == "navigation" && e.Kind == "navigation" {
+				navigation = events[k].AtMs
+			}
+		}
+		if s := f.resultOf(e.AtMs, min(action, navigation), !f.hasStepAfter(e.AtMs)); s.fromMs <= navigation {
+			e.After, _ = view{shot: s}.in(pictures)
+			e.Late = e.After != "" && s.toMs > action
+		}
+	}
+}
+
+func (f *film) hasStepAfter(atMs int) bool {
+	return slices.ContainsFunc(f.takes, func(t take) bool { return t.atMs >= atMs })
+}
+
+// resultOf returns the first shot that was begun after atMs or, with latest, the last that was done by untilMs.
+func (f *film) resultOf(atMs, untilMs int, latest bool) (found shot) {
+	for _, s := range f.shots {
+		if s.fromMs >= atMs && (found.sha256 == "" || latest && s.toMs <= untilMs) {
+			found = s
+		}
+	}
+	return found
+}
+
+// in returns the path of the view's picture, or "" if that was dropped, and the place of its target.
+func (v view) in(pictures []capture.Picture) (path string, target *schema.Place) {
+	at := slices.IndexFunc(pictures, func(p capture.Picture) bool {
+		return p.SHA256 == v.sha256 && (p.Path == v.path || v.path == "" && p.Kind == "frame")
+	})
+	if at < 0 {
+		return "", nil
+	}
+	if r := v.target.Rect; !r.Empty() {
+		target = &schema.Place{Picture: pictures[at].Path, X: r.Min.X, Y: r.Min.Y, Width: r.Dx(), Height: r.Dy()}
+	}
+	return pictures[at].Path, target
+}
+
+func rectOf(p *schema.Place) image.Rectangle { return image.Rect(p.X, p.Y, p.X+p.Width, p.Y+p.Height) }

@@ -193,8 +193,12 @@ func (p *printer) results(margin string, results []schema.Result, moments []sche
 		if res.Status == schema.StatusPassed && p.onlyFailures {
 			continue
 		}
-		p.outcome(margin, res.Status, described(res.Expected, res.Description), phrase.Source(p.report, res.Line))
+		p.outcome(margin, res.Status, described(res.Expected, res.Description), phrase.FlowSource(p.report, res.Line, res.Flow))
 		p.detail(margin, explanation(res))
+		// An agent reads the failures, and must not be invited to make its own work the baseline.
+		if command := phrase.AcceptCommand(p.report, res); command != "" && !p.onlyFailures && !phrase.Shared(p.report) {
+			p.detail(margin, "to accept this picture: "+command)
+		}
 		for m := range moments {
 			if last, ok := lastFailure[m]; ok && last == i {
 				p.detail(margin, phrase.Circumstances(p.report, moments[m]))

@@ -32,13 +32,12 @@ func Circumstances(r *schema.Report, m schema.Moment) string {
 	if m.WaitedMs >= 1000 {
 		parts = append(parts, "waited "+Duration(m.WaitedMs))
 	}
-	all := likelyCauses(r, m)
-	named := all[:min(len(all), maxCauses)]
-	for _, t := range named {
-		parts = append(parts, Shorten(t, maxCauseLength))
+	likely, others := LikelyCauses(r, m)
+	for _, c := range likely {
+		parts = append(parts, Shorten(c.Text, maxCauseLength))
 	}
-	if len(all) > len(named) {
-		parts = append(parts, fmt.Sprintf("%d more in the report", len(all)-len(named)))
+	if others > 0 {
+		parts = append(parts, fmt.Sprintf("%d more in the report", others))
 	}
 	return strings.Join(parts, "; ")
 }
@@ -49,39 +48,6 @@ func Shorten(s string, n int) string {
 		return string(runes[:n-1]) + "…"
 	}
 	return s
-}
-
-// likelyCauses lists what went wrong in the page, without repeats and with the likeliest
-// cause first.
-func likelyCauses(r *schema.Report, m schema.Moment) []string {
-	var list []string
-	told := map[string]bool{}
-	if m.Status >= 400 {
-		list = append(list, fmt.Sprintf("the page answered %d", m.Status))
-		told[m.URL] = true
-	}
-	for _, w := range m.Writes {
-		if w.Status == 0 || w.Status >= 400 {
-			list = append(list, Request(w, m.URL))
-			told[w.URL] = true
-		}
-	}
-	for _, d := range r.Diagnostics.Records {
-		message, _, _ := strings.Cut(d.Message, "\n")
-		switch {
-		case d.Kind == "exception":
-			list = append(list, "the page threw "+message)
-		case (d.Kind == "http" || d.Kind == "request") && !told[d.URL]:
-			told[d.URL] = true
-			list = append(list, withAddress(message, d.URL, m.URL))
-		}
-	}
-	seen := map[string]bool{}
-	return slices.DeleteFunc(list, func(t string) bool {
-		repeated := seen[t]
-		seen[t] = true
-		return repeated
-	})
 }
 
 // Request says how a request of the page at pageURL ended.

@@ -39,7 +39,7 @@ func Address(r *schema.Report) string {
 	if r.FinalURL == "" || (r.Verdict == schema.VerdictError && r.URL != "") {
 		return r.URL
 	}
-	return r.FinalURL
+	return FinalAddress(r)
 }
 
 // Source returns "checkout.json:12", or "" if the file or the line is unknown.
@@ -52,12 +52,15 @@ func Source(r *schema.Report, line int) string {
 
 // StepSource is [Source] for a step. One from a flow has its own line first, and then each
 // caller's: "sign-in.yaml:4, used at checkout.json:12".
-func StepSource(r *schema.Report, s *schema.StepResult) string {
+func StepSource(r *schema.Report, s *schema.StepResult) string { return FlowSource(r, s.Line, s.Flow) }
+
+// FlowSource is [StepSource] for the line and the flow of a step or an assertion.
+func FlowSource(r *schema.Report, line int, flow []schema.Location) string {
 	var places []string
-	for _, at := range slices.Backward(s.Flow) {
+	for _, at := range slices.Backward(flow) {
 		places = append(places, fmt.Sprintf("%s:%d", at.File, at.Line))
 	}
-	if caller := Source(r, s.Line); caller != "" {
+	if caller := Source(r, line); caller != "" {
 		places = append(places, caller)
 	}
 	return strings.Join(places, ", used at ")

@@ -23,6 +23,8 @@ type Composer struct {
 	Spec File
 	// Read returns the content of a flow. isProjects is true if the project file led to it.
 	Read func(path string, isProjects bool) ([]byte, error)
+	// OnFlow, if set, is told of each flow that was read, by the name that its steps' locations give it.
+	OnFlow func(name string, data []byte)
 
 	project File
 	// flows has those read so far by absolute path, with nil for one that has a problem.
@@ -163,6 +165,9 @@ func (c *Composer) open(n *read.Node, in scope, dir string) *flow {
 	}
 	if c.flows == nil {
 		c.flows = map[string]*flow{}
+	}
+	if c.OnFlow != nil {
+		c.OnFlow(name, data)
 	}
 	c.flows[path] = c.parse(data, File{Name: name, Dir: filepath.Dir(path)}, n)
 	return c.flows[path]

@@ -17,21 +17,31 @@ import (
 
 // Parse reads YAML if the file's name ends in .yaml or .yml, and JSON otherwise.
 func Parse(data []byte, file string) (*Node, *Problem) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
+	text, ok := Decode(data)
+	if !ok {
 		return nil, &Problem{Cause: "the spec's encoding is neither UTF-8 nor UTF-16 with a byte order mark", Hint: "save the file as UTF-8"}
 	}
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))
 	if strings.TrimSpace(text) == "" {
 		return nil, emptySpec()
 	}
 	if strings.HasPrefix(strings.TrimSpace(text), "```") {
 		return nil, &Problem{Cause: "the spec is inside a Markdown code fence", Hint: "remove the lines with ```"}
 	}
-	if extension := strings.ToLower(filepath.Ext(file)); extension == ".yaml" || extension == ".yml" {
+	if isYAML(file) {
 		return readYAML(text)
 	}
 	return readJSON(text)
+}
+
+// Decode returns a file's text with a line feed at the end of each line, and whether its encoding is one that we read.
+func Decode(data []byte) (text string, ok bool) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), err == nil && utf8.Valid(data) && bytes.IndexByte(data, 0) < 0
+}
+
+func isYAML(file string) bool {
+	extension := strings.ToLower(filepath.Ext(file))
+	return extension == ".yaml" || extension == ".yml"
 }
 
 // ParseAs is [Parse] for a file that is not a spec. noun names it in messages, as in "the flow".

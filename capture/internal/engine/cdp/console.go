@@ -38,14 +38,35 @@ func (v remoteValue) String() string {
 	return cmp.Or(v.Description, v.Subtype, v.Type)
 }
 
+type stackTrace struct {
+	CallFrames []struct {
+		FunctionName, URL        string
+		LineNumber, ColumnNumber int
+	}
+}
+
+// String writes the calls as an Error's stack has them. The protocol counts lines and columns from 0.
+func (s stackTrace) String() string {
+	var lines []string
+	for _, f := range s.CallFrames {
+		place := fmt.Sprintf("%s:%d:%d", cmp.Or(f.URL, "<anonymous>"), f.LineNumber+1, f.ColumnNumber+1)
+		if f.FunctionName != "" {
+			place = fmt.Sprintf("%s (%s)", f.FunctionName, place)
+		}
+		lines = append(lines, "at "+place)
+	}
+	return strings.Join(lines, "\n")
+}
+
 // logEvent holds the fields that we read of a console call, an uncaught exception and an entry of the browser's own log.
 type logEvent struct {
 	Type             string
 	Args             []remoteValue
-	StackTrace       struct{ CallFrames []struct{ URL string } }
+	StackTrace       stackTrace
 	ExceptionDetails struct {
-		Text, URL string
-		Exception *remoteValue
+		Text, URL  string
+		Exception  *remoteValue
+		StackTrace stackTrace
 	}
 	Entry struct{ Source, Level, Text, URL string }
 }
@@ -57,11 +78,15 @@ func (t *target) onLog(m devtools.Message) {
 	}
 	switch e := devtools.ParamsOf[logEvent](m); {
 	case m.Method == "Runtime.exceptionThrown":
-		message := e.ExceptionDetails.Text
+		message, stack := e.ExceptionDetails.Text, e.ExceptionDetails.StackTrace.String()
 		if thrown := e.ExceptionDetails.Exception; thrown != nil {
-			message, _, _ = strings.Cut(thrown.String(), "\n    at ")
+			// An Error knows where it was made, which says more than where it was last thrown.
+			var made string
+			if message, made, _ = strings.Cut(thrown.String(), "\n    at "); made != "" {
+				stack = "at " + strings.ReplaceAll(made, "\n    at ", "\nat ")
+			}
 		}
-		t.logged("exception", message, e.ExceptionDetails.URL)
+		t.context.emit(engine.ErrorLogged{Tab: t.eventTab(), Kind: "exception", Message: message, URL: e.ExceptionDetails.URL, Stack: stack})
 	case e.Type == "error" || e.Type == "assert":
 		var words []string
 		for _, arg := range e.Args {
@@ -71,15 +96,15 @@ func (t *target) onLog(m devtools.Message) {
 		if frames := e.StackTrace.CallFrames; len(frames) > 0 {
 			address = frames[0].URL
 		}
-		t.logged("console", strings.Join(words, " "), address)
+		t.logged(strings.Join(words, " "), address)
 	// A failed request and a worker's error each have an event of their own.
 	case e.Entry.Level == "error" && e.Entry.Source != "worker" && !strings.HasPrefix(e.Entry.Text, "Failed to load resource:"):
-		t.logged("console", e.Entry.Text, e.Entry.URL)
+		t.logged(e.Entry.Text, e.Entry.URL)
 	}
 }
 
-func (t *target) logged(kind, message, address string) {
-	t.context.emit(engine.ErrorLogged{Tab: t.eventTab(), Kind: kind, Message: message, URL: address})
+func (t *target) logged(message, address string) {
+	t.context.emit(engine.ErrorLogged{Tab: t.eventTab(), Kind: "console", Message: message, URL: address})
 }
 
 func (t *tab) hasBeenSetUp() bool {

@@ -384,6 +384,17 @@ class Observer {
     return box[2] * box[3] > 0 ? box : piece.bounds()[0];
   }
 
+  /** An element's box, and whether its middle is scrolled out of a box around it or lies under something. @param {number} id @param {number} index */
+  placeOf(id, index) {
+    const el = this.#pieces(id, [index])[0].element();
+    if (hiddenBy(el)?.final) return {};
+    const box = el.getBoundingClientRect();
+    const x = (Math.max(box.left, 0) + Math.min(box.right, innerWidth)) / 2;
+    const y = (Math.max(box.top, 0) + Math.min(box.bottom, innerHeight)) / 2;
+    const { present, covers } = hitTest(el, x, y);
+    return { box: rectOf(box), clipped: !present && clippedAt(el, x, y, false) !== "", covered: covers.length > 0 };
+  }
+
   /** Scans a piece, or else a context that the frame around gave, or else the document. @param {number} id @param {number} index @param {unknown} context @param {object} options */
   scanPart(id, index, context, options) {
     const { scan, pieces } = this.#reading(id);
