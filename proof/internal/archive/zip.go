@@ -9,6 +9,7 @@ import (
 	"path"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
@@ -22,7 +23,7 @@ import (
 var ErrZip = errors.New("the zip is refused")
 
 // ReadZip returns the folder that a zip holds. It judges the zip by its
-// directory alone, and expands nothing.
+// directory and its local headers, and expands nothing.
 func ReadZip(file io.ReaderAt, size int64) (fs.FS, error) {
 	if size > limits.ZipBytes {
 		return nil, fmt.Errorf("%w: it is larger than %d GiB", ErrZip, limits.ZipBytes>>30)
@@ -36,11 +37,15 @@ func ReadZip(file io.ReaderAt, size int64) (fs.FS, error) {
 		return nil, fmt.Errorf("%w: it is damaged or cut short (%w)\nget a new copy", ErrZip, err)
 	}
 	if err = checkExpansion(archive.File, size); err == nil {
+		err = checkLocalHeaders(listing, archive.File)
+	}
+	if err == nil {
 		archive.File, err = plainEntries(archive.File)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrZip, err)
 	}
+	archive.RegisterDecompressor(zip.Deflate, newStrictInflater)
 	// Finder and Explorer put the folder itself in the zip.
 	var folder fs.FS = archive
 	for {
@@ -60,10 +65,12 @@ type cappedListReader struct {
 	io.ReaderAt
 	read int
 	done bool
+	// lastOffset is where the latest read began.
+	lastOffset atomic.Int64
 }
 
 func (r *cappedListReader) ReadAt(p []byte, offset int64) (int, error) {
-	if !r.done {
+	if r.lastOffset.Store(offset); !r.done {
 		if r.read += len(p); r.read > limits.ZipListBytes {
 			return 0, ErrZip
 		}
@@ -105,7 +112,7 @@ func plainEntries(entries []*zip.File) ([]*zip.File, error) {
 			return nil, fmt.Errorf("%q is not a path inside the folder", entry.Name)
 		case entry.Mode().Type()&^fs.ModeDir != 0:
 			return nil, fmt.Errorf("%q is a link or a device, and not a plain file", name)
-		case entry.Flags&1 != 0:
+		case entry.Flags&encryptedFlag != 0:
 			return nil, errors.New("it is encrypted\nunpack it, and verify the folder")
 		case isDir, entry.Mode().IsDir() && entry.UncompressedSize64 == 0, layout.IsSystemFile(name):
 		case entry.Mode().IsDir(), taken[unpackedName(name)]:

@@ -1,12 +1,15 @@
 package sign
 
 import (
+	"encoding/asn1"
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"math/big"
 	"slices"
 	"time"
 
+	protocommon "github.com/sigstore/protobuf-specs/gen/pb-go/common/v1"
 	"github.com/sigstore/sigstore-go/pkg/bundle"
 	"github.com/sigstore/sigstore-go/pkg/fulcio/certificate"
 	"github.com/sigstore/sigstore-go/pkg/root"
@@ -69,11 +72,32 @@ func checkKeyed(b *bundle.Bundle, keys []*PublicKey) (*verify.VerificationResult
 	if len(b.GetVerificationMaterial().GetTlogEntries()) > 0 {
 		return nil, "", damagedBundle(errors.New("a log entry was added to a key's signature"))
 	}
+	if !isPlainlyKeyed(b, keys[i]) {
+		return nil, "", damagedBundle(errors.New("it is not as browserproof writes it"))
+	}
 	result, err := verifyWithKey(b, keys[i])
 	if err != nil {
 		return nil, "", damagedBundle(errors.New("the signature does not match what it signs"))
 	}
 	return result, keys[i].Fingerprint(), nil
+}
+
+// isPlainlyKeyed finds the edits to a key's bundle that Sigstore lets pass: a name for the
+// key beside the signature, a timestamp that is empty, and an ECDSA signature that is not in DER.
+func isPlainlyKeyed(b *bundle.Bundle, key *PublicKey) bool {
+	if data := b.GetVerificationMaterial().GetTimestampVerificationData(); data != nil {
+		isEmpty := func(stamp *protocommon.RFC3161SignedTimestamp) bool { return len(stamp.GetSignedTimestamp()) == 0 }
+		if stamps := data.GetRfc3161Timestamps(); len(stamps) == 0 || slices.ContainsFunc(stamps, isEmpty) {
+			return false
+		}
+	}
+	for _, s := range b.GetDsseEnvelope().GetSignatures() {
+		rest, err := asn1.Unmarshal(s.GetSig(), &struct{ R, S *big.Int }{})
+		if s.GetKeyid() != "" || key.algorithm.GetKeyType() == signature.ECDSA && (err != nil || len(rest) > 0) {
+			return false
+		}
+	}
+	return true
 }
 
 func unknownKey(hint string) *layout.Problem {
