@@ -1,19 +1,11 @@
 package proof
 
 import (
-	"crypto"
-	"crypto/ecdsa"
-	"crypto/ed25519"
-	"crypto/elliptic"
-	"crypto/rand"
-	"crypto/rsa"
 	"os"
 	"path/filepath"
 	"runtime"
 	"sync"
 	"testing"
-
-	"github.com/sigstore/sigstore/pkg/cryptoutils"
 )
 
 func TestParallelFirstRunsShareOneKey(t *testing.T) {
@@ -36,21 +28,6 @@ func TestParallelFirstRunsShareOneKey(t *testing.T) {
 	put(config, "key.pem", "damaged")
 	_, err := DefaultSigner()
 	wantError(t, err, "holds no key")
-}
-
-func TestKindsOfKeySignAndVerify(t *testing.T) {
-	for _, key := range []crypto.Signer{
-		must(ecdsa.GenerateKey(elliptic.P384(), rand.Reader)),
-		must(rsa.GenerateKey(rand.Reader, 2048)),
-		ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)),
-	} {
-		dir := t.TempDir()
-		signer := must(LoadSigner(put(dir, "key.pem", string(must(cryptoutils.MarshalPrivateKeyToPEM(key))))))
-		writeProof(dir, "a", signer)
-		if v := must(Verify(dir, trusting(signer))); !v.Passed {
-			t.Errorf("%T: got %+v", key, v)
-		}
-	}
 }
 
 func TestAnIdentityNeedsItsIssuerAndARoot(t *testing.T) {

@@ -18,11 +18,6 @@ import (
 func TestKeptProofsOfFormat1(t *testing.T) {
 	t.Chdir("testdata/format1")
 	options := VerifyOptions{Trust: []*PublicKey{must(LoadPublicKey("signer.pub"))}}
-	for name, code := range map[string]string{"changed": "changed", "missing": "missing", "unsigned": "unsigned"} {
-		if v := must(Verify(name+".zip", options)); v.Authentic || v.Problems[0].Code != code {
-			t.Errorf("%s: got %+v", name, v)
-		}
-	}
 	for name, withheld := range map[string]int{"passed": 1, "failed": 0} {
 		options.Require = Requirements{Spec: name + ".json", Env: variables(nil), Nonce: "sample-nonce", Commit: "0123456"}
 		v := must(Verify(name+".zip", options))

@@ -1,7 +1,6 @@
 package proof
 
 import (
-	"encoding/json"
 	"path"
 	"testing"
 	"testing/fstest"
@@ -33,9 +32,9 @@ func scoredSuite() (fstest.MapFS, *schema.Summary) {
 	return files, summary
 }
 
-func TestASignedScoreMustFollowFromItsProofs(t *testing.T) {
+// forgedScores are signed, but do not follow from their proofs.
+func forgedScores(*testing.T) (cases []tampering) {
 	for name, edit := range map[string]func(*schema.Summary){
-		"":                         func(*schema.Summary) {},
 		"a higher rate":            func(s *schema.Summary) { s.Score.PassRate = 0.9 },
 		"a narrower interval":      func(s *schema.Summary) { s.Score.Interval[0] = 0.45 },
 		"a task's own count":       func(s *schema.Summary) { s.Specs[0].Score.Passed = 2 },
@@ -48,9 +47,13 @@ func TestASignedScoreMustFollowFromItsProofs(t *testing.T) {
 	} {
 		files, summary := scoredSuite()
 		edit(summary)
-		v := verified(t, signedWith(files, layout.SummaryFile, must(json.Marshal(summary))), trusting(fuzzSigner))
-		if v.Authentic != (name == "") || v.Passed || v.Authentic && v.Judgement.Rejudged != 2 {
-			t.Errorf("%q: got %+v", name, v)
-		}
+		cases = append(cases, tampering{name: name, files: signedSuite(files, summary), want: "inconsistent"})
+	}
+	return append(cases, tampering{name: "the true score", files: signedSuite(scoredSuite()), want: notAPass})
+}
+
+func TestEveryAttemptOfAScoreIsJudgedAgain(t *testing.T) {
+	if v := verified(t, signedSuite(scoredSuite()), trusting(fuzzSigner)); !v.Authentic || v.Judgement.Rejudged != 2 {
+		t.Errorf("got %+v", v)
 	}
 }

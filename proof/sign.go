@@ -41,6 +41,12 @@ func CreateKey(privateFile, publicFile, password string) (*PublicKey, error) {
 // LoadPublicKey reads a public key in PEM form, from the file ref or from env://NAME.
 func LoadPublicKey(ref string) (*PublicKey, error) { return sign.LoadPublicKey(ref) }
 
+// TrustedKeys returns the keys that [Verify] accepts under options: those that are named or,
+// if no signer is, the user's default key. It makes no key, so there may be none.
+func TrustedKeys(options VerifyOptions) ([]*PublicKey, error) {
+	return sign.TrustedKeys(options.Trust, options.Authorities)
+}
+
 // LoadTrustedRoot reads a file in Sigstore's trusted-root format.
 func LoadTrustedRoot(name string) (*TrustedRoot, error) { return sign.LoadTrustedRoot(name) }
 

@@ -5,9 +5,10 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -26,51 +27,14 @@ func packed(dir string) []byte {
 func zipOf(files fstest.MapFS, rename func(string) string, extra ...zip.FileHeader) string {
 	var data strings.Builder
 	w := zip.NewWriter(&data)
-	for name, file := range files {
-		must(must(w.Create(rename(name))).Write(file.Data))
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		must(must(w.Create(rename(name))).Write(files[name].Data))
 	}
 	for _, header := range extra {
 		must(w.CreateRaw(&header))
 	}
 	noError(w.Close())
 	return data.String()
-}
-
-func TestZipsAsPeopleMakeThem(t *testing.T) {
-	signer := testSigner()
-	files, options := inMemory("a", signer, t), trusting(signer)
-	options.Strict = true
-	for maker, data := range map[string]string{
-		"Finder": zipOf(files, func(s string) string { return "my proof/" + s },
-			zip.FileHeader{Name: "my proof/"}, zip.FileHeader{Name: "my proof/.DS_Store"}, zip.FileHeader{Name: "__MACOSX/"}, zip.FileHeader{Name: "__MACOSX/my proof/._final.png"}),
-		"Explorer": zipOf(files, func(s string) string { return "Pr\x81fung\\" + strings.ReplaceAll(s, "/", `\`) }, zip.FileHeader{Name: "Pr\x81fung\\pictures\\"}),
-		"tar":      zipOf(files, func(s string) string { return "./" + s }, zip.FileHeader{Name: "./"}),
-	} {
-		v := must(Verify(put(t.TempDir(), "download", data), options))
-		if !v.Passed || !bytes.Equal(must(v.ReadFile("pictures/a.png")), files["pictures/a.png"].Data) {
-			t.Errorf("%s: got %+v", maker, v)
-		}
-	}
-}
-
-func TestUnsafeZipsAreRefused(t *testing.T) {
-	signer := testSigner()
-	files := inMemory("a", signer, t)
-	link := zip.FileHeader{Name: "link"}
-	link.SetMode(fs.ModeSymlink)
-	zips := map[string]string{"cut short": zipOf(files, strings.Clone)[:500]}
-	for _, extra := range []zip.FileHeader{
-		{Name: "../a"}, {Name: `a\..\..\b`}, {Name: "/a"}, {Name: "C:a"}, {Name: "../"}, link,
-		{Name: "report.html"}, {Name: "REPORT.html"}, {Name: "report.html. "}, {Name: "./report.html"}, {Name: "pictures"},
-		{Name: "huge", UncompressedSize64: 1 << 30}, {Name: "encrypted", Flags: 1}, {Name: strings.Repeat("a/", 600) + "a"},
-	} {
-		zips[extra.Name] = zipOf(files, strings.Clone, extra)
-	}
-	for name, data := range zips {
-		if v := must(Verify(put(t.TempDir(), "a.zip", data), trusting(signer))); v.Authentic || v.Problems[0].Code != "zip" {
-			t.Errorf("%s: got %+v", name, v)
-		}
-	}
 }
 
 func TestPackHoldsTheProofAlone(t *testing.T) {

@@ -67,7 +67,7 @@ check, 4 the evidence is not authentic.`,
 	root.AddCommand(
 		setupCommand(), doctorCommand(), initCommand(), recordCommand(), importCommand(), checkCommand(), schemaCommand(),
 		runCommand(), challengeCommand(), execCommand(), hookCommand(), mcpCommand(), mergeCommand(), playwrightCommand(),
-		keyCommand(), verifyCommand(), compareCommand(), packCommand(), publishCommand(), pruneCommand(),
+		keyCommand(), verifyCommand(), verifierCommand(), compareCommand(), packCommand(), publishCommand(), pruneCommand(),
 	)
 	return root
 }
