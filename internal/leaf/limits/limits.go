@@ -100,10 +100,10 @@ const ClockSkew = 5 * time.Minute
 
 // Tickets.
 const (
-	// TicketZipBytes is the size of a proof that publish holds in memory.
+	// TicketZipBytes is the size of the zips for one ticket, which publish holds in memory.
 	TicketZipBytes = 256 << 20
 	// TicketAnswerBytes is the size of one answer, and TicketComments how many
-	// of a Jira issue's comments are searched for an earlier publication.
+	// of an issue's comments are searched for an earlier publication.
 	TicketAnswerBytes = 64 << 20
 	TicketComments    = 20_000
 	// TicketTimeout is the time for one request, its upload included.
