@@ -22,6 +22,8 @@ COMPONENTS    := react@18.3.1 react-dom@18.3.1 @mui/material@5.16.7 antd@5.21.6 
 # Sigstore's servers, for the tests with the build tag "sigstore".
 FULCIO        := github.com/sigstore/fulcio@v1.8.8
 REKOR         := github.com/sigstore/rekor-tiles/v2/cmd/rekor-server/posix@v2.3.0
+REKOR_V1      := github.com/sigstore/rekor/cmd/rekor-server@v1.5.3
+TRILLIAN      := e2e/testdata/trillian
 CT_LOG        := github.com/transparency-dev/tesseract/cmd/tesseract/posix@v0.1.1
 TIMESTAMPS    := github.com/sigstore/timestamp-authority/v2/cmd/timestamp-server@v2.1.3
 TEST_PACKAGES := chromium chromium-headless-shell python3-doc poppler-utils git man-db
@@ -46,7 +48,7 @@ DEVTOOLS_STAMP := $(call stamp,devtools,$(DEVTOOLS_MCP))
 CLIENTS_STAMP := $(call stamp,clients,$(CLIENTS))
 PEERS_STAMP   := $(call stamp,peers,$(PEERS))
 COMPONENTS_STAMP := $(call stamp,components,$(COMPONENTS))
-SERVERS_STAMP := $(call stamp,sigstore,$(FULCIO) $(REKOR) $(CT_LOG) $(TIMESTAMPS))
+SERVERS_STAMP := $(call stamp,sigstore,$(FULCIO) $(REKOR) $(REKOR_V1) $(CT_LOG) $(TIMESTAMPS))
 LINTER_STAMP  := $(call stamp,linter,$(GOLANGCI_LINT))
 TSC_STAMP     := $(call stamp,tsc,$(TYPESCRIPT) $(NODE_TYPES))
 
@@ -126,6 +128,7 @@ bench: test-setup $(APPS_STAMP) $(PEERS_STAMP)
 	PATH="$$PATH:$(CURDIR)/.cache/apps/bin" go test -trimpath -tags apps,bench -timeout 2h -run '^$$' -bench '$(BENCH)' -benchtime 1x ./e2e
 
 sigstore-servers: $(SERVERS_STAMP)
+	GOBIN="$(CURDIR)/.cache/sigstore/bin" go -C $(TRILLIAN) install -trimpath -ldflags=-s .
 
 test-setup: build $(TODOMVC_STAMP)
 	scripts/apt-install.sh $(TEST_PACKAGES)
@@ -196,6 +199,7 @@ $(SERVERS_STAMP):
 	rm -rf $(@D)
 	go install -trimpath -ldflags=-s $(TIMESTAMPS)
 	go install -trimpath -ldflags=-s $(FULCIO)
+	go install -trimpath -ldflags=-s $(REKOR_V1) && mv "$$GOBIN/rekor-server" "$$GOBIN/rekor-v1-server"
 	go install -trimpath -ldflags=-s $(REKOR) && mv "$$GOBIN/posix" "$$GOBIN/rekor-server"
 	go install -trimpath -ldflags=-s $(CT_LOG) && mv "$$GOBIN/posix" "$$GOBIN/ct-server"
 	touch $@

@@ -13,6 +13,7 @@ import (
 	"crypto/x509"
 	"encoding/base64"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -33,6 +34,7 @@ const (
 	signerIdentity = "ci@shop.test"
 	fulcioURL      = "http://127.0.0.1:5555"
 	rekorURL       = "http://localhost:3000"
+	rekorV1URL     = "http://127.0.0.1:3002"
 	ctLogURL       = "http://127.0.0.1:6962"
 	timestampURL   = "http://127.0.0.1:3004/api/v1/timestamp"
 )
@@ -78,16 +80,18 @@ func (i *issuer) token(audience string, life time.Duration) string {
 	return text + "." + encode(signature)
 }
 
-// A sigstore is the real Fulcio, CT log, Rekor and timestamp authority. Its
-// folder holds root.json and config.json.
+// A sigstore is the real Fulcio, CT log, timestamp authority, and Rekor in both versions. Its
+// folder holds root.json, which trusts both logs as the public one does, and a signing config for each.
 type sigstore struct {
 	dir    string
 	issuer *issuer
+	// rekor is the version of the log to sign with.
+	rekor int
 }
 
 func startSigstore(t *testing.T) sigstore {
 	requireOnlyLoopback(t)
-	s := sigstore{t.TempDir(), startIssuer(t)}
+	s := sigstore{t.TempDir(), startIssuer(t), 1}
 	s.save(t, "fulcio.json", fmt.Appendf(nil, `{"OIDCIssuers": {%q: {"IssuerURL": %[1]q, "ClientID": "sigstore", "Type": "email"}}}`, s.issuer.url))
 	s.makeLogKeys(t)
 	s.save(t, "tsa.pem", s.serve(t, timestampURL+"/certchain",
@@ -102,18 +106,46 @@ func startSigstore(t *testing.T) sigstore {
 		"ct-server --http_endpoint 127.0.0.1:6962 --origin localhost --storage_dir "+s.path("ct")+" --private_key ct.pem --roots_pem_file fulcio.pem --ext_key_usages CodeSigning --enable_publication_awaiter=false")
 	s.serve(t, rekorURL+"/healthz",
 		"rekor-server serve --hostname localhost --http-port 3000 --grpc-port 3001 --http-metrics-port 2114 --storage-dir "+s.path("rekor")+" --signer-filepath rekor.pem --checkpoint-interval 1s")
+	s.save(t, "rekor-v1.pub", s.serveRekorV1(t))
 
 	const since = ",start-time=2020-01-01T00:00:00Z"
 	cosign(t, s.dir, "trusted-root", "create", "--out", "root.json",
 		"--fulcio", "url="+fulcioURL+",certificate-chain=fulcio.pem",
 		"--ctfe", "url="+ctLogURL+",public-key=ct.pub"+since,
 		"--rekor", "url="+rekorURL+",public-key=rekor.pub,origin=localhost"+since,
+		"--rekor", "url="+rekorV1URL+",public-key=rekor-v1.pub"+since,
 		"--tsa", "url="+timestampURL+",certificate-chain=tsa.pem").wantExit(t, 0)
-	cosign(t, s.dir, "signing-config", "create", "--out", "config.json",
-		"--fulcio", "url="+fulcioURL+",api-version=1,operator=test"+since,
-		"--rekor", "url="+rekorURL+",api-version=2,operator=test"+since, "--rekor-config", "ANY",
-		"--tsa", "url="+timestampURL+",api-version=1,operator=test"+since, "--tsa-config", "ANY").wantExit(t, 0)
+	for version, address := range map[int]string{1: rekorV1URL, 2: rekorURL} {
+		cosign(t, s.dir, "signing-config", "create", "--out", s.withRekor(version).config(),
+			"--fulcio", "url="+fulcioURL+",api-version=1,operator=test"+since,
+			"--rekor", fmt.Sprintf("url=%s,api-version=%d,operator=test", address, version)+since, "--rekor-config", "ANY",
+			"--tsa", "url="+timestampURL+",api-version=1,operator=test"+since, "--tsa-config", "ANY").wantExit(t, 0)
+	}
 	return s
+}
+
+func (s sigstore) withRekor(version int) sigstore {
+	s.rekor = version
+	return s
+}
+
+func (s sigstore) config() string { return s.path(fmt.Sprintf("config-v%d.json", s.rekor)) }
+
+// serveRekorV1 returns the log's public key. Without the search endpoints, Rekor needs no Redis.
+func (s sigstore) serveRekorV1(t *testing.T) []byte {
+	const trillian = "127.0.0.1:8090"
+	s.start(t, "trillian "+trillian)
+	awaitServer(t, "Trillian", func() error {
+		connection, err := net.Dial("tcp", trillian)
+		if err != nil {
+			return err
+		}
+		return connection.Close()
+	})
+	return s.serve(t, rekorV1URL+"/api/v1/log/publicKey",
+		"rekor-v1-server serve --rekor_server.address 127.0.0.1 --port 3002 --rekor_server.hostname rekor.test --rekor_server.signer memory"+
+			" --trillian_log_server.address 127.0.0.1 --trillian_log_server.port 8090"+
+			" --enable_retrieve_api=false --enabled_api_endpoints createLogEntry,getLogEntryByUUID,getPublicKey")
 }
 
 func requireOnlyLoopback(t *testing.T) {
@@ -151,8 +183,7 @@ func (s sigstore) makeLogKeys(t *testing.T) {
 	}
 }
 
-// serve starts a server, and returns its first good answer at address.
-func (s sigstore) serve(t *testing.T, address, command string) []byte {
+func (s sigstore) start(t *testing.T, command string) {
 	args := strings.Fields(command)
 	var log strings.Builder
 	cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)
@@ -163,15 +194,32 @@ func (s sigstore) serve(t *testing.T, address, command string) []byte {
 			t.Logf("the log of %s ends:\n%s", args[0], log.String()[max(0, log.Len()-1500):])
 		}
 	})
-	for start := time.Now(); time.Since(start) < 30*time.Second; time.Sleep(50 * time.Millisecond) {
-		if response, err := http.Get(address); err == nil {
-			body, err := io.ReadAll(response.Body)
-			response.Body.Close()
-			if err == nil && response.StatusCode == http.StatusOK {
-				return body
-			}
+}
+
+// serve starts a server, and returns its first good answer at address.
+func (s sigstore) serve(t *testing.T, address, command string) (body []byte) {
+	s.start(t, command)
+	awaitServer(t, address, func() error {
+		response, err := http.Get(address)
+		if err != nil {
+			return err
+		}
+		defer response.Body.Close()
+		if response.StatusCode != http.StatusOK {
+			return errors.New(response.Status)
+		}
+		body, err = io.ReadAll(response.Body)
+		return err
+	})
+	return body
+}
+
+func awaitServer(t *testing.T, server string, ask func() error) {
+	for start := time.Now(); ; time.Sleep(50 * time.Millisecond) {
+		if err := ask(); err == nil {
+			return
+		} else if time.Since(start) > time.Minute {
+			t.Fatalf("%s does not answer: %v", server, err)
 		}
 	}
-	t.Fatalf("%s does not answer at %s", args[0], address)
-	return nil
 }

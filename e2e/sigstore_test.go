@@ -5,6 +5,7 @@ package e2e
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,14 +19,20 @@ import (
 
 func TestSigstore(t *testing.T) {
 	s := startSigstore(t)
-	t.Run("keyless", s.testKeyless)
-	t.Run("one signer for many proofs", s.testSharedSigner)
+	// Public Sigstore's signing config names version 1.
+	for _, version := range []int{1, 2} {
+		t.Run(fmt.Sprintf("Rekor v%d", version), func(t *testing.T) {
+			s := s.withRekor(version)
+			t.Run("keyless", s.testKeyless)
+			t.Run("one signer for many proofs", s.testSharedSigner)
+			t.Run("failures keep the evidence", s.testFailures)
+		})
+	}
 	t.Run("a key with a timestamp", s.testTimestamp)
-	t.Run("failures keep the evidence", s.testFailures)
 }
 
 func (s sigstore) runKeyless(t *testing.T, root string, env ...string) result {
-	return call{args: []string{"run", specToSign(t), "--keyless", "--signing-config", s.path("config.json"), "--trusted-root", root}, env: env}.run(t)
+	return call{args: []string{"run", specToSign(t), "--keyless", "--signing-config", s.config(), "--trusted-root", root}, env: env}.run(t)
 }
 
 func (s sigstore) actions(secret string) []string {
@@ -71,6 +78,10 @@ func (s sigstore) testKeyless(t *testing.T) {
 	wantContains(t, verify(signerIdentity, s.issuer.url, otherCTLog).wantExit(t, 4).stdout, "signed certificate timestamp")
 
 	bundle := filepath.Join(evidence, "proof.sigstore.json")
+	// Only version 1 gives a signed entry timestamp.
+	if signed := edited(t, bundle, func(map[string]any) {}); strings.Contains(string(signed), "signedEntryTimestamp") != (s.rekor == 1) {
+		t.Errorf("the entry is not of a version %d log: %s", s.rekor, signed)
+	}
 	t.Run("cosign", func(t *testing.T) {
 		for identity, exit := range map[string]int{signerIdentity: 0, "other@shop.test": 1} {
 			cosignVerify(t, evidence, "report.json", "--certificate-identity", identity, "--certificate-oidc-issuer", s.issuer.url,
@@ -99,7 +110,7 @@ func (s sigstore) testSharedSigner(t *testing.T) {
 	}
 	signer, err := proof.KeylessSigner(proof.KeylessOptions{
 		Token:         func(context.Context) (string, error) { return s.issuer.token("sigstore", time.Minute), nil },
-		SigningConfig: s.path("config.json"), TrustedRoot: s.path("root.json"),
+		SigningConfig: s.config(), TrustedRoot: s.path("root.json"),
 	})
 	must(t, err)
 	before := s.issuer.issued.Load()
