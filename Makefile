@@ -26,7 +26,7 @@ REKOR_V1      := github.com/sigstore/rekor/cmd/rekor-server@v1.5.3
 TRILLIAN      := e2e/testdata/trillian
 CT_LOG        := github.com/transparency-dev/tesseract/cmd/tesseract/posix@v0.1.1
 TIMESTAMPS    := github.com/sigstore/timestamp-authority/v2/cmd/timestamp-server@v2.1.3
-TEST_PACKAGES := chromium chromium-headless-shell python3-doc poppler-utils git man-db
+TEST_PACKAGES := chromium chromium-headless-shell xvfb xdotool python3-doc poppler-utils git man-db
 
 # The packages are built without cgo. So is all else, to test what is shipped and to compile it only once.
 export CGO_ENABLED := 0
@@ -52,7 +52,7 @@ SERVERS_STAMP := $(call stamp,sigstore,$(FULCIO) $(REKOR) $(REKOR_V1) $(CT_LOG) 
 LINTER_STAMP  := $(call stamp,linter,$(GOLANGCI_LINT))
 TSC_STAMP     := $(call stamp,tsc,$(TYPESCRIPT) $(NODE_TYPES))
 
-.PHONY: build demo bench test test-quick test-wide test-scores test-apps test-clients test-components test-race fuzz test-sigstore sigstore-servers test-setup ci-setup lint lint-go lint-js cross-compile
+.PHONY: build demo bench test test-quick test-wide test-scores test-record test-apps test-clients test-components test-race fuzz test-sigstore sigstore-servers test-setup ci-setup lint lint-go lint-js cross-compile
 
 build:
 	go build -trimpath -o bin/ ./cmd/browserproof
@@ -78,7 +78,6 @@ test-quick: build
 
 # What `make test` only samples: every verdict case in full Chromium, 200 signals, and live tabs in a real window.
 test-wide: test-setup
-	scripts/apt-install.sh xvfb
 	$(GO_TEST) ./e2e -run '^Test(Verdicts|SignalsAtRandomMoments|TabsThatTheBrowserHasPutAside|ChallengeCases)$$' -wide
 
 # The names of these tests start with TestApp. Only the packages that have any are linked.
@@ -90,6 +89,10 @@ test-apps: test-setup $(APPS_STAMP) $(AGENTS_STAMP) $(DEVTOOLS_STAMP) $(PEERS_ST
 # What `make test-apps` only samples: three scripted agents on all ten tasks of examples/gitea-tasks.
 test-scores: test-setup $(APPS_STAMP) $(AGENTS_STAMP)
 	PATH="$(CURDIR)/.cache/apps/bin:$$PATH" $(GO_TEST) -v -tags apps ./e2e -run '^TestAppScores' -wide
+
+# What `make test` leaves out of record: the rarer gestures, and a whole flow on Gitea.
+test-record: test-setup $(APPS_STAMP)
+	PATH="$(CURDIR)/.cache/apps/bin:$$PATH" $(GO_TEST) -tags apps ./e2e -run '^Test(RecordOnGitea|ARecordingIsNeverLost)$$' -wide
 
 # Claude Code and Codex default to public hosts, so they get no network but loopback.
 test-clients: test-setup $(CLIENTS_STAMP)
