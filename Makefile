@@ -66,14 +66,14 @@ test: test-setup
 	$(GO_TEST) ./...
 
 # These packages start a browser. Of their tests, test-quick runs those that
-# QUICK_TESTS names: the ones that start none, and one whole proof.
+# QUICK_TESTS names: the ones that start none, and one whole proof. In proof, only TestVerifierPage starts one.
 BROWSER_PACKAGES := e2e htmlreport internal/app/suite internal/run/setup
 QUICK_TESTS := TheStandardProofPasses Case.* .*InLittleMemory ASuiteIsRefusedWhole CIHearsOfABadSpec \
 	AHooksBlocksAreCounted ToolsAreFewAndSmall FindBrowser DebianPackages RivalInstalls.* Install[RS].* DriverStarts.* AnotherAxeIsRefused
 space := $() $()
 test-quick: build
 	bin/browserproof setup --with-deps
-	go test -trimpath -vet=off $$(go list ./... | grep -vxF -e browserproof $(BROWSER_PACKAGES:%=-e browserproof/%))
+	go test -trimpath -vet=off -skip '^TestVerifierPage' $$(go list ./... | grep -vxF -e browserproof $(BROWSER_PACKAGES:%=-e browserproof/%))
 	go test -trimpath -vet=off -count=1 -run '^Test($(subst $(space),|,$(strip $(QUICK_TESTS))))$$' ./e2e ./internal/run/setup
 
 # What `make test` only samples: every verdict case in full Chromium, 200 signals, and live tabs in a real window.
