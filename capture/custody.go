@@ -72,6 +72,10 @@ func (s *Session) noteAgent(event engine.Event) {
 			l.untraced = e.Power
 		}
 		l.resized = l.resized || e.Resizes
+		// Without this entry, the replay would show the new page as the result of the agent's last click.
+		if e.Power == schema.PowerNavigation {
+			s.log.Note(nil, "action", "open an address")
+		}
 	case engine.Planted:
 		l.plant(e)
 	case engine.WitnessMessage:

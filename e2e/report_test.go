@@ -55,7 +55,7 @@ steps:
       - {type: accessibility, bestPractice: true}
       - {type: text, selector: .violations, value: "Rule: button-name"}
       - {type: text, selector: .undecided, value: "Rule: color-contrast"}
-      - {type: count, selector: "#page .outline", equals: 2}
+      - {type: count, selector: "#page .numbers", equals: 2}
 
   - {action: navigate, url: /visual/report.html}
   - {action: press, selector: "#check-1 .slider input", key: End}
@@ -74,7 +74,7 @@ steps:
 assertions:
   - {type: accessibility, bestPractice: true}
   - {type: text, selector: .stage.result, value: "After step 2"}
-  - {type: count, selector: .stage .outline, equals: 2}
+  - {type: text, selector: .stage.start, value: "Before step 2"}
   - {type: count, selector: "#check-1 dt", equals: 2, description: the failure is told once}
   - {type: noErrors}
 `

@@ -70,7 +70,11 @@ function play(replay) {
   };
   previous.onclick = () => show(at - 1);
   next.onclick = () => show(at + 1);
-  buttons.forEach((button, i) => button.onclick = () => show(i));
+  buttons.forEach((button, i) => button.onclick = (event) => {
+    show(i);
+    // On a phone the list is under the picture, which a tap may leave out of sight.
+    if (event.detail > 0) all(replay, '.stage.result')[0].scrollIntoView({block: 'nearest'});
+  });
   replay.onkeydown = (event) => {
     const inList = list.contains(document.activeElement);
     /** @type {Record<string, number | undefined>} */

@@ -92,7 +92,8 @@ func (p *page) assignSection(f *figure, after *step) {
 	case f.Kind == "frame" && slices.ContainsFunc(p.Timeline, func(e schema.Event) bool { return e.Picture == f.Path }):
 		return // The replay shows it.
 	case after != nil:
-		after.Figure, title = f, after.Name+": the page afterwards"
+		after.Figure, f.Title = f, after.Name+": "+cmp.Or(f.Caption, "the page afterwards")
+		return
 	default:
 		p.CloseUps, title = append(p.CloseUps, f), fmt.Sprintf("Close-up %d", len(p.CloseUps)+1)
 	}

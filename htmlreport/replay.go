@@ -144,6 +144,7 @@ func (r *replay) newEntry(d outliner, event schema.Event, s *step) *entry {
 // lastEntry is the end of the run, where the spec's own checks were made.
 func (p *page) lastEntry(r *replay, d outliner, last schema.Event) *entry {
 	e := &entry{Name: "End", Event: schema.Event{AtMs: p.Timeline[len(p.Timeline)-1].AtMs, Text: "The last picture of the run"}}
+	e.AtMs = max(e.AtMs, int(p.FinishedAt.Sub(p.StartedAt).Milliseconds()))
 	if e.Result = r.sceneOf(d.figures[last.Picture], "At the end of the run"); e.Result == nil {
 		e.Text = "The end of the run"
 	}

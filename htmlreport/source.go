@@ -105,8 +105,8 @@ func indentOf(text string) int { return len(text) - len(strings.TrimLeft(text, "
 
 // about is what a spec says of itself.
 type about struct {
-	Description, Story string
-	Tags               []string
+	Description, Story, Task string
+	Tags                     []string
 }
 
 func aboutOf(r *schema.Report) (a about) {

@@ -94,6 +94,9 @@ func TestAFailedRunOpensAtItsFailure(t *testing.T) {
 	page = open(t, failed.html(), desktop)
 	wantText(t, page, ".position", `5 of 5. End`, `Check 2, text "Checkout": it is blurred`)
 	wantCount(t, page, ".stage.result .outline.failed", 1)
+	if list, row := boxOf(page, ".events"), boxOf(page, "[aria-current]"); row.Y+row.Height > list.Y+list.Height+1 {
+		t.Errorf("the failure, at %v, is scrolled out of the list at %v", row, list)
+	}
 }
 
 func TestNoTextOfTheReplayIsCutOffOnAPhone(t *testing.T) {

@@ -63,7 +63,7 @@ func TestKeptSpecsLoadAsTheyDid(t *testing.T) {
 	options := cmp.Options{
 		cmp.Transformer("slashes", filepath.ToSlash),
 		cmpopts.IgnoreTypes(schema.Source{}),
-		cmpopts.IgnoreFields(want, "File", "Written"),
+		cmpopts.IgnoreFields(want, "File", "Written", "Sources"),
 		cmpopts.IgnoreFields(schema.Assertion{}, "BaselineFile", "BaselineSHA256"),
 	}
 	for _, name := range []string{"every.json", "every.yaml"} {

@@ -19,7 +19,7 @@ func ShowResized(baseline, actual *image.RGBA, threshold float64) (picture *imag
 	picture = image.NewRGBA(baseline.Rect.Union(actual.Rect).Intersect(unionLimit(baseline.Rect, actual.Rect)))
 	for y := range picture.Rect.Dy() {
 		for x := range picture.Rect.Dx() {
-			picture.SetRGBA(x, y, stripes[(x+y)/6%2])
+			picture.SetRGBA(x, y, striped(x, y, actual, baseline))
 		}
 	}
 	if !shared.Empty() {
@@ -38,7 +38,18 @@ func ShowResized(baseline, actual *image.RGBA, threshold float64) (picture *imag
 	return picture, regions
 }
 
-var stripes = [2]color.RGBA{{230, 0, 0, 255}, {255, 200, 200, 255}}
+// striped is a point of the first picture that has it, under red stripes that leave it readable.
+func striped(x, y int, pictures ...*image.RGBA) color.RGBA {
+	c := color.RGBA{255, 255, 255, 255}
+	for _, img := range pictures {
+		if image.Pt(x, y).In(img.Rect) {
+			c = img.RGBAAt(x, y)
+			break
+		}
+	}
+	red := uint8(2 + (x+y)/6%2*3) // One part in this many is red.
+	return color.RGBA{c.R - c.R/red + 255/red, c.G - c.G/red, c.B - c.B/red, 255}
+}
 
 // unionLimit cuts the picture of a wide and a tall one, which could be vast, to twice the pixels of the two.
 func unionLimit(a, b image.Rectangle) image.Rectangle {

@@ -86,7 +86,9 @@ func (f *film) illustrate(events []schema.Event, pictures []capture.Picture) {
 				navigation = events[k].AtMs
 			}
 		}
-		if s := f.resultOf(e.AtMs, min(action, navigation), !f.hasStepAfter(e.AtMs)); s.fromMs <= navigation {
+		// A page takes time to answer an agent, so a later frame shows more of that. An error is best seen at once.
+		latest := (e.Kind == "action" || e.Kind == "navigation") && !f.hasStepAfter(e.AtMs)
+		if s := f.resultOf(e.AtMs, min(action, navigation), latest); s.fromMs <= navigation {
 			e.After, _ = view{shot: s}.in(pictures)
 			e.Late = e.After != "" && s.toMs > action
 		}
