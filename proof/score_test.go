@@ -1,6 +1,8 @@
 package proof
 
 import (
+	"bytes"
+	"encoding/json"
 	"path"
 	"testing"
 	"testing/fstest"
@@ -49,7 +51,11 @@ func forgedScores(*testing.T) (cases []tampering) {
 		edit(summary)
 		cases = append(cases, tampering{name: name, files: signedSuite(files, summary), want: "inconsistent"})
 	}
-	return append(cases, tampering{name: "the true score", files: signedSuite(scoredSuite()), want: notAPass})
+	files, summary := scoredSuite()
+	longer := bytes.Replace(must(json.Marshal(summary)), []byte("0.924]"), []byte("0.924,1]"), 1)
+	return append(cases,
+		tampering{name: "the true score", files: signedSuite(files, summary), want: notAPass},
+		tampering{name: "a third end of the interval, which is not read", files: signedWith(files, layout.SummaryFile, longer), want: notAPass})
 }
 
 func TestEveryAttemptOfAScoreIsJudgedAgain(t *testing.T) {

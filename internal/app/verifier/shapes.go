@@ -11,10 +11,12 @@ import (
 // A shape tells js/decode.js what encoding/json accepts for a Go type.
 type shape struct {
 	Kind string `json:"kind"`
-	// Of is the shape of a pointer's target, or of the values in a list or a map.
+	// Of is the shape of a pointer's target, or of the values in a list, an array or a map.
 	Of *shape `json:"of,omitempty"`
 	// Name is the name of a struct.
 	Name string `json:"name,omitempty"`
+	// Length is that of an array, to which its values are cut or filled up.
+	Length int `json:"length,omitempty"`
 }
 
 // structs holds the fields of each struct by their names in JSON. Structs are named, since some contain themselves.
@@ -47,7 +49,9 @@ func (all structs) shapeOf(t reflect.Type) *shape {
 		return &shape{Kind: "string"}
 	case reflect.Pointer:
 		return &shape{Kind: "pointer", Of: all.shapeOf(t.Elem())}
-	case reflect.Slice, reflect.Array:
+	case reflect.Array:
+		return &shape{Kind: "array", Of: all.shapeOf(t.Elem()), Length: t.Len()}
+	case reflect.Slice:
 		return &shape{Kind: "list", Of: all.shapeOf(t.Elem())}
 	case reflect.Map:
 		return &shape{Kind: "map", Of: all.shapeOf(t.Elem())}

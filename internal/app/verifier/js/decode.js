@@ -4,14 +4,14 @@ import {textOf} from './bytes.js';
 import {CannotCheck} from './problems.js';
 import {settings} from './settings.js';
 
-/** @typedef {{kind: string, of?: Shape, name?: string}} Shape */
+/** @typedef {{kind: string, of?: Shape, name?: string, length?: number}} Shape */
 
 /** @type {(value: unknown) => boolean} */
 const isObject = (value) => typeof value === 'object' && !Array.isArray(value);
 
 /** @type {Record<string, (value: any) => boolean>} */
 const fitsKind = {
-  any: () => true, pointer: () => true, list: Array.isArray, map: isObject, struct: isObject, integer: Number.isInteger,
+  any: () => true, pointer: () => true, list: Array.isArray, array: Array.isArray, map: isObject, struct: isObject, integer: Number.isInteger,
   number: (value) => typeof value === 'number',
   boolean: (value) => typeof value === 'boolean',
   string: (value) => typeof value === 'string',
@@ -22,12 +22,13 @@ const fitsKind = {
 const zeroOfKind = {integer: 0, number: 0, boolean: false, string: '', time: ''};
 
 /** @type {(value: any, shape: Shape) => any} */
-function decodeValue(value, {kind, of = {kind: 'any'}, name = ''}) {
+function decodeValue(value, {kind, of = {kind: 'any'}, name = '', length = 0}) {
   value ??= null;
   if (value !== null && !fitsKind[kind](value)) throw new TypeError(`not a ${kind}`);
   switch (kind) {
     case 'pointer': return value === null ? null : decodeValue(value, of);
     case 'list': return Array.from(value ?? [], (item) => decodeValue(item, of));
+    case 'array': return Array.from({length}, (_, i) => decodeValue(value?.[i], of));
     case 'map': return Object.fromEntries(Object.entries(value ?? {}).map(([key, item]) => [key, decodeValue(item, of)]));
     case 'struct': return structOf(name, value ?? {});
     default: return value ?? zeroOfKind[kind] ?? null;
