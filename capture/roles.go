@@ -3,6 +3,7 @@ package capture
 import (
 	"context"
 	"errors"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -221,7 +222,7 @@ func (s *Session) noteRequest(r *role, e engine.RequestBegan) {
 	if e.Kind == "document" {
 		r.noteOrigin(originOf(e.URL))
 	}
-	if r.state != nil && (e.Kind == "document" || e.Method != "GET") && signOutAddress.MatchString(e.URL) {
+	if r.state != nil && (e.Kind == "document" || e.Method != http.MethodGet) && signOutAddress.MatchString(e.URL) {
 		r.signedOut = true
 		r.state.signedOut.Store(true)
 	}

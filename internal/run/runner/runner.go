@@ -134,7 +134,7 @@ func Prepare(ctx context.Context, spec *schema.Spec, browsers *Browsers, o Optio
 var errStepFailed = errors.New("step failed")
 
 // prove is the pipeline. Once one of its first four stages fails, the rest of those
-// are left out; the last three always run, so that every verdict has its evidence.
+// are left out; the later ones always run, so that every verdict has its evidence.
 func (r *run) prove(ctx context.Context, browsers *Browsers) Outcome {
 	defer func() { browsers.release(r.session) }()
 	folder, err := proof.Begin(r.Out)

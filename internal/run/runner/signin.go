@@ -109,7 +109,7 @@ func (s *signInRun) doEachStep(ctx context.Context) (err error) {
 		if err := s.doSteps(ctx, steps[i:i+1], i); err != nil {
 			return err
 		}
-		if i == 0 && steps[i].Target.IsSet() {
+		if i == 0 && steps[i].IsSet() {
 			first = []string{address}
 		}
 		if !steps[i].Traits().Types || steps[i].Value == "" {
