@@ -83,6 +83,7 @@ test-wide: test-setup
 # The names of these tests start with TestApp. Only the packages that have any are linked.
 APP_PACKAGES = $(sort $(dir $(shell grep -rl '^func TestApp' --include='*_test.go' --exclude-dir=.cache .)))
 test-apps: test-setup $(APPS_STAMP) $(AGENTS_STAMP) $(DEVTOOLS_STAMP) $(PEERS_STAMP) $(TSC_STAMP)
+	scripts/apt-install.sh tinyproxy-bin
 	PATH="$(CURDIR)/.cache/agents/node_modules/.bin:$(CURDIR)/.cache/devtools/node_modules/.bin:$(CURDIR)/.cache/apps/bin:$$PATH" $(GO_TEST) -tags apps -run '^TestApp' $(APP_PACKAGES)
 	$(MAKE) --assume-old=test-setup test-clients
 
