@@ -113,7 +113,8 @@ func (s *Session) open(ctx context.Context, spec *schema.Spec) (err error) {
 		if err := s.browser.driver.Await(ctx); err != nil {
 			return err
 		}
-		t.page.Playwright.Join()
+		// Playwright can lose a frame of another site that comes while it joins.
+		t.page.Playwright.AwaitJoin(ctx)
 	}
 	if s.options.StorageState == "" {
 		return nil

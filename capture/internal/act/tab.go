@@ -45,6 +45,15 @@ func (t *Tab) Join() {
 	})
 }
 
+// AwaitJoin has Playwright join the tab, and waits until it has. A failure to join is reported by the first use.
+func (t *Tab) AwaitJoin(ctx context.Context) {
+	t.Join()
+	select {
+	case <-t.joined:
+	case <-ctx.Done():
+	}
+}
+
 func (t *Tab) connect() (playwright.Page, error) {
 	if err := t.driver.Await(t.life); err != nil {
 		return nil, err
