@@ -52,7 +52,7 @@ SERVERS_STAMP := $(call stamp,sigstore,$(FULCIO) $(REKOR) $(REKOR_V1) $(CT_LOG) 
 LINTER_STAMP  := $(call stamp,linter,$(GOLANGCI_LINT))
 TSC_STAMP     := $(call stamp,tsc,$(TYPESCRIPT) $(NODE_TYPES))
 
-.PHONY: build demo bench test test-quick test-wide test-scores test-record test-apps test-clients test-components test-race fuzz test-sigstore sigstore-servers test-setup ci-setup lint lint-go lint-js cross-compile
+.PHONY: build demo bench test test-quick test-slow test-wide test-scores test-record test-apps test-clients test-components test-race fuzz test-sigstore sigstore-servers test-setup ci-setup ci-downloads lint lint-go lint-js cross-compile
 
 build:
 	go build -trimpath -o bin/ ./cmd/browserproof
@@ -62,8 +62,13 @@ demo: build
 	bin/browserproof run examples/shop/checkout.json --strict
 	bin/browserproof verify browserproof-artifacts
 
+# `make test` and `make test-apps` leave these to `make test-slow`, so that CI stays under 30 minutes.
+SLOW_TESTS := RealPagesOfPythonsManual ChallengeOfAFormSparesSignInSetupAndTeardown AppScoresAgreeWithGitea AppRealAgents \
+	AppRealPagesOfGitea AppChangesToRealPagesAreCaught AppFindingsAreThoseOfAxeForPlaywright AppPlaywrightOnGitea AppPlaywrightShardsMerge
+SLOW = '^Test($(subst $(space),|,$(strip $(SLOW_TESTS))))$$'
+
 test: test-setup
-	$(GO_TEST) ./...
+	$(GO_TEST) -skip $(SLOW) ./...
 
 # These packages start a browser. Of their tests, test-quick runs those that
 # QUICK_TESTS names: the ones that start none, and one whole proof. In proof, only TestVerifierPage starts one.
@@ -76,18 +81,23 @@ test-quick: build
 	go test -trimpath -vet=off -skip '^TestVerifierPage' $$(go list ./... | grep -vxF -e browserproof $(BROWSER_PACKAGES:%=-e browserproof/%))
 	go test -trimpath -vet=off -count=1 -run '^Test($(subst $(space),|,$(strip $(QUICK_TESTS))))$$' ./e2e ./internal/run/setup
 
-# What `make test` only samples: every verdict case in full Chromium, 200 signals, and live tabs in a real window.
+# What `make test` only samples: every verdict case and example in full Chromium, 200 signals, and live tabs in a real window.
 test-wide: test-setup
-	$(GO_TEST) ./e2e -run '^Test(Verdicts|SignalsAtRandomMoments|TabsThatTheBrowserHasPutAside|ChallengeCases)$$' -wide
+	$(GO_TEST) ./e2e -run '^Test(Verdicts|Examples|SignalsAtRandomMoments|TabsThatTheBrowserHasPutAside|ChallengeCases)$$' -wide
 
 # The names of these tests start with TestApp. Only the packages that have any are linked.
 APP_PACKAGES = $(sort $(dir $(shell grep -rl '^func TestApp' --include='*_test.go' --exclude-dir=.cache .)))
-test-apps: test-setup $(APPS_STAMP) $(AGENTS_STAMP) $(DEVTOOLS_STAMP) $(PEERS_STAMP) $(TSC_STAMP)
+APP_STAMPS := $(APPS_STAMP) $(AGENTS_STAMP) $(DEVTOOLS_STAMP) $(PEERS_STAMP) $(TSC_STAMP)
+APP_TEST    = PATH="$(CURDIR)/.cache/agents/node_modules/.bin:$(CURDIR)/.cache/devtools/node_modules/.bin:$(CURDIR)/.cache/apps/bin:$$PATH" $(GO_TEST) -tags apps
+test-apps: test-setup $(APP_STAMPS)
 	scripts/apt-install.sh tinyproxy-bin
-	PATH="$(CURDIR)/.cache/agents/node_modules/.bin:$(CURDIR)/.cache/devtools/node_modules/.bin:$(CURDIR)/.cache/apps/bin:$$PATH" $(GO_TEST) -tags apps -run '^TestApp' $(APP_PACKAGES)
+	$(APP_TEST) -run '^TestApp' -skip $(SLOW) $(APP_PACKAGES)
 	$(MAKE) --assume-old=test-setup test-clients
 
-# What `make test-apps` only samples: three scripted agents on all ten tasks of examples/gitea-tasks.
+test-slow: test-setup $(APP_STAMPS)
+	$(APP_TEST) -run $(SLOW) ./e2e
+
+# What `make test-slow` only samples: three scripted agents on all ten tasks of examples/gitea-tasks.
 test-scores: test-setup $(APPS_STAMP) $(AGENTS_STAMP)
 	PATH="$(CURDIR)/.cache/apps/bin:$$PATH" $(GO_TEST) -v -tags apps ./e2e -run '^TestAppScores' -wide
 
@@ -139,7 +149,9 @@ test-setup: build $(TODOMVC_STAMP)
 	bin/browserproof setup --with-deps --headed
 
 # This installs all that .ci/run needs, so that its jobs never install at the same time.
-ci-setup: test-setup $(APPS_STAMP) $(AGENTS_STAMP) $(CLIENTS_STAMP) $(DEVTOOLS_STAMP) $(PEERS_STAMP) $(LINTER_STAMP) $(TSC_STAMP)
+ci-setup: test-setup ci-downloads
+
+ci-downloads: $(APP_STAMPS) $(CLIENTS_STAMP) $(LINTER_STAMP)
 
 lint: lint-go lint-js cross-compile
 

@@ -30,6 +30,9 @@ func TestExamples(t *testing.T) {
 	}
 	inBothBrowsers(t, func(t *testing.T, browser string) {
 		for _, spec := range specs {
+			if strings.HasSuffix(t.Name(), "/full") && !*wide && !strings.HasSuffix(spec, "checkout.json") {
+				continue
+			}
 			t.Run(filepath.Base(spec), func(t *testing.T) {
 				t.Parallel()
 				run := browserproof(t, "run", spec, "--strict", "--browser", browser)

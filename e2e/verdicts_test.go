@@ -27,7 +27,7 @@ func TestVerdicts(t *testing.T) {
 		dir := t.TempDir()
 		suites := map[suiteFlags]*verdictSuite{}
 		for i, c := range cases {
-			if strings.HasSuffix(t.Name(), "/full") && !*wide && i%10 != 0 && !c.dependsOnTheBrowser() {
+			if strings.HasSuffix(t.Name(), "/full") && !*wide && i%40 != 0 && !c.dependsOnTheBrowser() {
 				continue
 			}
 			// Only the subtests that -run chooses are entered, and so only their cases join a suite.
