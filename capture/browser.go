@@ -6,6 +6,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,8 +38,8 @@ type LaunchOptions struct {
 	NoSandbox bool
 	// Lend, if set, makes a browser for an agent to use, with windows of that size. It serves one session.
 	Lend *schema.Viewport
-	// Access is that of the one session of a browser to be lent. Other sessions take theirs from their specs.
-	Access schema.Access
+	// Access, if set, is that of the one session of a browser to be lent. Other sessions take theirs from their specs.
+	Access *schema.Access
 	// EarlyDriver starts the driver beside the browser, and not when it is first needed. See [NeedsDriver].
 	EarlyDriver bool
 }
@@ -98,7 +99,7 @@ func Launch(ctx context.Context, o LaunchOptions) (*Browser, error) {
 			return cdp.Launch(ctx, options)
 		}
 		options.Window = fmt.Sprintf("%d,%d", o.Lend.Width, o.Lend.Height)
-		launched, err := cdp.LaunchToLend(ctx, options, o.Access)
+		launched, err := cdp.LaunchToLend(ctx, options, *cmp.Or(o.Access, new(schema.Access)))
 		if err == nil {
 			b.address = launched.Address()
 		}

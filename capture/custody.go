@@ -105,17 +105,14 @@ func (l *loan) plant(p engine.Planted) {
 	}
 }
 
-// Reclaim takes the session back from an agent. It cuts the agent's connections, dismisses any dialog that
+// EndLoan takes the session back from an agent. It cuts the agent's connections, dismisses any dialog that
 // it left open, and keeps the timers and listeners of its scripts from writing any more.
-func (s *Session) Reclaim(ctx context.Context) error {
+func (s *Session) EndLoan(ctx context.Context) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, startTimeout, errBrowserStuck)
 	defer cancel()
 	err := s.loan.lender.Reclaim(ctx)
+	s.takeBackDialogs()
 	s.mu.Lock()
-	for _, dialog := range s.dialogs.unanswered {
-		dialog.Answer(false, "")
-	}
-	s.dialogs = dialogs{}
 	resized := s.loan.resized
 	s.mu.Unlock()
 	var tabs sync.WaitGroup

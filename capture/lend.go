@@ -27,9 +27,39 @@ func (s *Session) noteAction(message engine.WatcherMessage) {
 	}
 }
 
-// Lend hands the session to an agent: its dialogs are left to it, and its writes count as those of a step.
+// Lend is [Session.BeginLoan] for a caller that needs no error. Where there
+// can be no custody, it only leaves the dialogs and the writes to the agent.
+func (s *Session) Lend() {
+	if s.BeginLoan(s.life, "") != nil {
+		s.log.StepBegins()
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.dialogs.leftToOthers = true
+	}
+}
+
+// Reclaim is [Session.EndLoan] for a caller that needs no error.
+func (s *Session) Reclaim() {
+	if s.loan == nil {
+		s.takeBackDialogs()
+		return
+	}
+	_ = s.EndLoan(s.life)
+}
+
+// takeBackDialogs dismisses the dialogs that an agent left open, and answers later ones again.
+func (s *Session) takeBackDialogs() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, dialog := range s.dialogs.unanswered {
+		dialog.Answer(false, "")
+	}
+	s.dialogs = dialogs{}
+}
+
+// BeginLoan hands the session to an agent: its dialogs are left to it, and its writes count as those of a step.
 // home is the address of the site, against which an "at" is resolved if the agent goes to another.
-func (s *Session) Lend(ctx context.Context, home string) error {
+func (s *Session) BeginLoan(ctx context.Context, home string) error {
 	lender, ok := s.context.(engine.Lender)
 	if !ok {
 		return errors.ErrUnsupported

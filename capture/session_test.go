@@ -75,14 +75,13 @@ func TestDialogsAreLeftToAnAgentWhileItHoldsTheBrowser(t *testing.T) {
 	}
 	open("confirm")
 	open("beforeunload")
-	if err := session.Lend(t.Context(), ""); err != nil {
-		t.Fatal(err)
-	}
+	session.Lend()
 	open("prompt")
 	answers = append(answers, "reclaimed")
-	if err := session.Reclaim(t.Context()); err != nil {
-		t.Fatal(err)
+	if session.loan == nil {
+		t.Fatal("the loan did not begin")
 	}
+	session.Reclaim()
 	if got := strings.Join(answers, ", "); got != "confirm false, beforeunload true, reclaimed, prompt false" {
 		t.Error(got)
 	}

@@ -73,7 +73,7 @@ var deviceFactPages = map[string]string{
 		navigator.geolocation.getCurrentPosition((p) => say("at", p.coords.latitude, p.coords.longitude));
 		for (const name of ["camera", "microphone"]) navigator.permissions.query({ name }).then((p) => say(name, p.state));
 	</script>`,
-	"/frame": `<body><script>document.write("frame ", new Date().getFullYear(), " ", navigator.maxTouchPoints > 0)</script>`,
+	"/frame":      `<body><script>document.write("frame ", new Date().getFullYear(), " ", navigator.maxTouchPoints > 0)</script>`,
 	"/worker.js":  `postMessage(new Date().getFullYear() + " " + navigator.userAgent.includes("Pixel 7"))`,
 	"/service.js": `const year = new Date().getFullYear(); oninstall = (e) => e.waitUntil(clients.matchAll({ includeUncontrolled: true }).then((all) => all.forEach((c) => c.postMessage(year))))`,
 	"/size": fitsPhone + `<p id="p"></p><script>(onresize = () => p.textContent =

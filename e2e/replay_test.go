@@ -39,7 +39,7 @@ func TestEachStepOfTheReplayHasItsOwnResult(t *testing.T) {
 	state := func(picture string) uint32 {
 		file, err := os.Open(filepath.Join(run.evidence(), picture))
 		must(t, err)
-		defer file.Close()
+		defer func() { _ = file.Close() }()
 		img, err := png.Decode(file)
 		must(t, err)
 		red, _, _, _ := img.At(900, 400).RGBA()

@@ -34,5 +34,5 @@ func (p *page) AttemptNumber() int { return len(p.EarlierAttempts) + 1 }
 
 // Flaky reports whether this is a pass after an attempt that is known not to have passed, as a summary counts it.
 func (p *page) Flaky() bool {
-	return p.Report.Passed && slices.ContainsFunc(p.EarlierAttempts, func(a schema.EarlierAttempt) bool { return a.Verdict != "" && !a.BrowserLost })
+	return p.Passed && slices.ContainsFunc(p.EarlierAttempts, func(a schema.EarlierAttempt) bool { return a.Verdict != "" && !a.BrowserLost })
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -98,8 +99,8 @@ func use[T any](ctx context.Context, t *Tab, call func(playwright.Page) (T, erro
 		}
 		return call(t.page)
 	})
-	// Playwright may hear that a tab is gone a moment before we do, and we know why.
-	if errors.Is(err, playwright.ErrTargetClosed) {
+	// Playwright may hear that a tab or its own driver is gone a moment before we do, and we know why.
+	if errors.Is(err, playwright.ErrTargetClosed) || isConnectionClosed(err) {
 		select {
 		case <-t.life.Done():
 			return value, context.Cause(t.life)
@@ -107,6 +108,11 @@ func use[T any](ctx context.Context, t *Tab, call func(playwright.Page) (T, erro
 		}
 	}
 	return value, asRefusal(err)
+}
+
+// isConnectionClosed knows playwright-go's error for a driver that has ended by its words, since it has no type.
+func isConnectionClosed(err error) bool {
+	return err != nil && strings.HasSuffix(err.Error(), "Connection closed")
 }
 
 // do is use for a call with no result.

@@ -43,7 +43,7 @@ func (o Options) launch(ctx context.Context, spec *schema.Spec, lend *schema.Vie
 		EarlyDriver: spec != nil && capture.NeedsDriver(spec),
 	}
 	if lend != nil {
-		options.Access = spec.Access
+		options.Access = &spec.Access
 	}
 	return capture.Launch(ctx, options)
 }

@@ -9,7 +9,7 @@ import (
 
 // takeBackBrowser cuts the agent off, turns to the tab that it used last, and removes what it planted.
 func (a *Agent) takeBackBrowser(ctx context.Context, r *run) (openTabs int, err error) {
-	err = r.session.Reclaim(context.WithoutCancel(ctx))
+	err = r.session.EndLoan(context.WithoutCancel(ctx))
 	if openTabs = r.session.Follow(a.Tab); err == nil && ctx.Err() == nil {
 		err = r.session.TakeBack(ctx, slices.ContainsFunc(schema.Leaves(r.spec.Assertions...), readsCookie))
 	}

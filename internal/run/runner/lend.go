@@ -29,7 +29,7 @@ func (a *Agent) doTask(ctx context.Context, r *run) (err error) {
 	noteAlreadyHolding(r)
 	r.shootFrame(ctx)
 	r.Progress("")
-	if err := r.session.Lend(ctx, r.spec.URL); err != nil {
+	if err := r.session.BeginLoan(ctx, r.spec.URL); err != nil {
 		return err
 	}
 	r.acted = true

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"browserproof/internal/run/judge"
 	"browserproof/schema"
 )
 
@@ -123,10 +122,8 @@ func (r *run) turnTo(ctx context.Context, name string) error {
 func (r *run) switchSession(ctx context.Context, step schema.Step) error {
 	timeout := time.Duration(step.TimeoutMs) * time.Millisecond
 	// The next role must find what this one has saved.
-	for end := time.Now().Add(timeout); time.Now().Before(end) && r.session.Tab().Writing(); {
-		if err := judge.Pause(ctx, 10*time.Millisecond); err != nil {
-			return err
-		}
+	if err := r.awaitWrites(ctx, timeout); err != nil {
+		return err
 	}
 	if r.roles.entered[step.Session] != nil {
 		return r.turnTo(ctx, step.Session)
