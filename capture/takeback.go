@@ -30,7 +30,7 @@ type takeBack struct {
 	Whole   bool        `json:"whole"`
 }
 
-// TakeBack follows [Session.Reclaim]. It removes what the agent put where a fresh tab or a request would find
+// TakeBack follows [Session.EndLoan]. It removes what the agent put where a fresh tab or a request would find
 // it: cookies, stored values, service workers and their caches. HttpOnly cookies, with which
 // an agent signs in, stay unless allCookies is set.
 func (s *Session) TakeBack(ctx context.Context, allCookies bool) error {

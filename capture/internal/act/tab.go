@@ -1,10 +1,10 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"time"
 
@@ -99,20 +99,23 @@ func use[T any](ctx context.Context, t *Tab, call func(playwright.Page) (T, erro
 		}
 		return call(t.page)
 	})
-	// Playwright may hear that a tab or its own driver is gone a moment before we do, and we know why.
-	if errors.Is(err, playwright.ErrTargetClosed) || isConnectionClosed(err) {
+	// Playwright may hear that a tab is gone a moment before we do, and we know why.
+	if errors.Is(err, playwright.ErrTargetClosed) {
 		select {
 		case <-t.life.Done():
 			return value, context.Cause(t.life)
 		case <-time.After(time.Second):
 		}
 	}
-	return value, asRefusal(err)
-}
-
-// isConnectionClosed knows playwright-go's error for a driver that has ended by its words, since it has no type.
-func isConnectionClosed(err error) bool {
-	return err != nil && strings.HasSuffix(err.Error(), "Connection closed")
+	if err = asRefusal(err); err == nil || IsRefusal(err) {
+		return value, err
+	}
+	// The end of the driver shows in many ways, such as a broken pipe, before its link is seen to close.
+	if cmp.Or(ctx.Err(), t.life.Err()) == nil && t.err == nil && t.driver.Ping(ctx) != nil && ctx.Err() == nil {
+		t.driver.lost(ErrDriverEnded)
+		return value, ErrDriverEnded
+	}
+	return value, cmp.Or(context.Cause(t.life), err)
 }
 
 // do is use for a call with no result.
