@@ -107,13 +107,21 @@ func (t *tab) Visit(ctx context.Context, origins []string, there func(origin str
 	if err := t.Navigate(ctx, "about:blank"); err != nil {
 		return err
 	}
-	// The browser refuses this for a moment after a navigation.
-	for try := 0; try < 100 && ctx.Err() == nil && session.Call(ctx, "Page.resetNavigationHistory", nil, nil) != nil; try++ {
+	for try := 0; try < 250 && ctx.Err() == nil && !emptyHistory(ctx, session); try++ {
 		time.Sleep(20 * time.Millisecond)
 	}
 	return session.Batch(ctx,
 		devtools.Call{Method: "Network.setBypassServiceWorker", Params: devtools.Params{"bypass": false}},
 		devtools.Call{Method: "Fetch.disable"})
+}
+
+// emptyHistory reports whether it has left only the blank page in a tab's history. For a
+// moment after a navigation, the browser may refuse that, or keep the page before it.
+func emptyHistory(ctx context.Context, session devtools.Session) bool {
+	var history struct{ Entries []struct{ URL string } }
+	return session.Call(ctx, "Page.resetNavigationHistory", nil, nil) == nil &&
+		session.Call(ctx, "Page.getNavigationHistory", nil, &history) == nil &&
+		len(history.Entries) == 1 && engine.IsBlank(history.Entries[0].URL)
 }
 
 // answerWithEmptyPage refuses what goes to any other origin. So a browser that tries https first comes back to http.
