@@ -31,8 +31,9 @@ var errBrowserStuck = errors.New("the browser is not responding")
 type LaunchOptions struct {
 	// Node runs the Playwright driver that is in the folder Driver.
 	Node, Driver string
-	// Browser is the path of a Chromium.
+	// Browser is the path of a Chromium or, with Firefox, of a Firefox.
 	Browser string
+	Firefox bool
 	Headed  bool
 	// NoSandbox turns Chromium's sandbox off. For root it is always off.
 	NoSandbox bool
