@@ -61,7 +61,8 @@ type Options struct {
 	// NoSign leaves the evidence unsigned, so it will not verify.
 	NoSign bool
 
-	// Browser is the path of the Chromium to start. By default one is searched for.
+	// Browser is "chromium", "firefox" or the path of either, and outranks the spec's own. A spec
+	// that has baselines or a matrix must be loaded for it too, with [schema.LoadOptions.Browser].
 	Browser string
 	// WSEndpoint is the address of a Playwright server whose browser is used instead.
 	WSEndpoint string

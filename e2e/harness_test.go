@@ -103,7 +103,7 @@ func browserproof(t testing.TB, args ...string) result {
 func (c call) command(t testing.TB) *exec.Cmd {
 	ctx, cancel := context.WithTimeout(t.Context(), cmp.Or(c.limit, 3*time.Minute))
 	t.Cleanup(cancel)
-	cmd := exec.CommandContext(ctx, binary, c.args...)
+	cmd := exec.CommandContext(ctx, binary, inTheBrowserUnderTest(c.args)...)
 	if cmd.Dir = c.dir; cmd.Dir == "" {
 		cmd.Dir = t.TempDir()
 	}
@@ -168,9 +168,13 @@ func wantContains(t testing.TB, text, part string) {
 }
 
 // inBothBrowsers runs test with the path of the headless shell and of the full
-// Chromium, which differ in how they treat frames and pictures.
+// Chromium, which differ in how they treat frames and pictures. With -firefox, it runs it with Firefox's alone.
 func inBothBrowsers(t *testing.T, test func(t *testing.T, browser string)) {
 	t.Helper()
+	if *inFirefox {
+		t.Run("firefox", func(t *testing.T) { test(t, firefoxPath(t)) })
+		return
+	}
 	shell, err := setup.FindBrowser("", false)
 	must(t, err)
 	full, err := setup.FindBrowser("", true)

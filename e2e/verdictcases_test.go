@@ -23,6 +23,8 @@ type verdictCase struct {
 	says, secrets              []string
 	alone                      bool
 	files                      map[string]string
+	// firefox is the outcome in Firefox, if that is another.
+	firefox *firefoxOutcome
 }
 
 // verdicts says how the cases of each verdict are run, and with which exit code they must end.
@@ -73,6 +75,9 @@ func appendVerdictCases(cases []verdictCase, text string) ([]verdictCase, error)
 		case c.verdict == "warn" && c.warns == "":
 			return nil, fmt.Errorf("%s needs a warns line with the code of its warning", c.name)
 		}
+		if err := c.checkFirefoxOutcome(); err != nil {
+			return nil, fmt.Errorf("%s: %w", c.name, err)
+		}
 		cases = append(cases, c)
 	}
 	return cases, nil
@@ -97,6 +102,9 @@ func parseVerdictCase(block string) verdictCase {
 			c.alone = true
 		case "warns":
 			c.warns = rest
+		case "firefox", "firefox-says", "firefox-warns":
+			c.firefox = cmp.Or(c.firefox, new(firefoxOutcome))
+			c.firefox.read(word, rest)
 		case "--":
 			file = rest
 		default:

@@ -15,49 +15,56 @@ import (
 	"testing"
 	"time"
 
+	"browserproof/internal/run/setup"
 	"browserproof/internal/show/console"
 	"browserproof/proof"
 	"browserproof/schema"
 )
 
-// The cases share a browser as suites, one for each set of flags that they need.
 func TestVerdicts(t *testing.T) {
 	cases := onDevice(loadVerdictCases(t))
-	inBothBrowsers(t, func(t *testing.T, browser string) {
-		dir := t.TempDir()
-		suites := map[suiteFlags]*verdictSuite{}
-		for i, c := range cases {
-			if strings.HasSuffix(t.Name(), "/full") && !*wide && i%40 != 0 && !c.dependsOnTheBrowser() {
-				continue
+	inBothBrowsers(t, func(t *testing.T, browser string) { proveVerdictCases(t, cases, browser) })
+}
+
+// proveVerdictCases lets the cases share the browser as suites, one for each set of flags that they need.
+func proveVerdictCases(t *testing.T, cases []verdictCase, browser string) {
+	isFirefox := setup.BrowserName(browser) == "firefox"
+	dir := t.TempDir()
+	suites := map[suiteFlags]*verdictSuite{}
+	for i, c := range cases {
+		if strings.HasSuffix(t.Name(), "/full") && !*wide && i%40 != 0 && !c.dependsOnTheBrowser() {
+			continue
+		}
+		if isFirefox {
+			c = c.inFirefox()
+		}
+		// Only the subtests that -run chooses are entered, and so only their cases join a suite.
+		t.Run(c.name, func(t *testing.T) {
+			server := httptest.NewServer(c)
+			defer server.Close()
+			defer server.CloseClientConnections()
+			file := c.name + ".json"
+			must(t, os.WriteFile(filepath.Join(dir, file), []byte(c.specFor(server.URL)), 0o644))
+			if c.verdict == "invalid" {
+				run := in(t, dir, "run", file, "--browser", browser).wantExit(t, verdicts[c.verdict].exit)
+				c.wantSaid(t, run.stderr)
+				c.wantNoSecret(t, "the output", run.stdout+run.stderr)
+				return
 			}
-			// Only the subtests that -run chooses are entered, and so only their cases join a suite.
-			t.Run(c.name, func(t *testing.T) {
-				server := httptest.NewServer(c)
-				defer server.Close()
-				defer server.CloseClientConnections()
-				file := c.name + ".json"
-				must(t, os.WriteFile(filepath.Join(dir, file), []byte(c.specFor(server.URL)), 0o644))
-				if c.verdict == "invalid" {
-					run := in(t, dir, "run", file, "--browser", browser).wantExit(t, verdicts[c.verdict].exit)
-					c.wantSaid(t, run.stderr)
-					c.wantNoSecret(t, "the output", run.stdout+run.stderr)
-					return
-				}
-				flags := c.suiteFlags()
-				suite := cmp.Or(suites[flags], new(verdictSuite))
-				suites[flags] = suite
-				suite.files = append(suite.files, file)
-				// This waits until the parent's function has returned, and so until the suites have run.
-				t.Parallel()
-				evidence := suite.evidence(t, file)
-				c.checkEvidence(t, evidence)
-				c.checkSecrets(t, suite, evidence)
-			})
-		}
-		for flags, suite := range suites {
-			suite.run(t, dir, "--browser", browser, fmt.Sprint("--strict=", flags.strict), fmt.Sprint("--jobs=", flags.jobs))
-		}
-	})
+			flags := c.suiteFlags()
+			suite := cmp.Or(suites[flags], new(verdictSuite))
+			suites[flags] = suite
+			suite.files = append(suite.files, file)
+			// This waits until the parent's function has returned, and so until the suites have run.
+			t.Parallel()
+			evidence := suite.evidence(t, file)
+			c.checkEvidence(t, evidence)
+			c.checkSecrets(t, suite, evidence)
+		})
+	}
+	for flags, suite := range suites {
+		suite.run(t, dir, "--browser", browser, fmt.Sprint("--strict=", flags.strict), fmt.Sprint("--jobs=", flags.jobs))
+	}
 }
 
 // dependsOnTheBrowser reports whether a case uses something that full Chromium does differently from the headless shell.

@@ -24,7 +24,7 @@ func (l *loader) build(root *read.Node) {
 	}
 	s := l.spec
 	s.Name, s.Description, s.Story = root.TextOf("name"), root.TextOf("description"), root.TextOf("story")
-	s.Task = root.TextOf("task")
+	s.Task, s.Browser = root.TextOf("task"), root.TextOf("browser")
 	s.ColorScheme, s.Locale, s.Timezone = root.TextOf("colorScheme"), root.TextOf("locale"), root.TextOf("timezone")
 	s.TimeoutMs = defaultTimeoutMs
 	for key, field := range map[string]any{"tags": &s.Tags, "mask": &s.Mask, "ignoreRequests": &s.IgnoreRequests, "timeoutMs": &s.TimeoutMs, "settleMs": &s.SettleMs} {

@@ -48,6 +48,7 @@ func ParseAll(data []byte, file string, o LoadOptions) ([]*Spec, error) {
 	for _, combination := range combinations {
 		l := newLoader(file, dir, o)
 		l.spec.Variant, l.spec.Scenario, l.spec.Sources = combination.Name, whole.spec.Scenario, whole.spec.Sources
+		l.spec.Inputs.OutrankedBrowser = whole.spec.Inputs.OutrankedBrowser
 		l.fill(combination.Root, specSchema())
 		l.joinProject(combination.Root)
 		specs, whole.List = append(specs, l.spec), append(whole.List, l.List...)
@@ -73,6 +74,7 @@ func (l *loader) combinations(data []byte, file compose.File) []compose.Combinat
 	} else if p != nil {
 		root = c.AddDefaults(root, p.defaults, p.source())
 	}
+	l.chooseBrowser(root)
 	l.useFlows(c, root)
 	return c.Combinations(root, specSchema().Property("matrix"))
 }

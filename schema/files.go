@@ -38,7 +38,7 @@ func (l *loader) baseline(n *read.Node, a *Assertion) {
 		l.FailAs(read.BadBaseline, n, "the baseline "+read.Quote(n.Text)+" is not the name of a PNG", "end it in .png")
 		return
 	}
-	if l.report != nil {
+	if a.Baseline = baselineIn(l.spec.Browser, a.Baseline); l.report != nil {
 		return
 	}
 	if a.BaselineFile = filepath.FromSlash(strings.ReplaceAll(a.Baseline, `\`, "/")); !filepath.IsAbs(a.BaselineFile) {
@@ -51,7 +51,7 @@ func (l *loader) baseline(n *read.Node, a *Assertion) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return
 	} else if err != nil {
-		l.FailAs(read.BadBaseline, n, "the baseline "+read.Quote(n.Text)+" cannot be used: "+fileCause(err), "restore it, or remove it and run with --update-baselines")
+		l.FailAs(read.BadBaseline, n, "the baseline "+read.Quote(baselineIn(l.spec.Browser, n.Text))+" cannot be used: "+fileCause(err), "restore it, or remove it and run with --update-baselines")
 		return
 	}
 	a.BaselineSHA256 = digest

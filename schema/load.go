@@ -31,6 +31,9 @@ var specSchema = sync.OnceValue(func() *validate.Schema { return validate.Compil
 type LoadOptions struct {
 	// BaseURL completes a url that is a /path, and replaces the origin of an absolute one.
 	BaseURL string
+	// Browser, "chromium" or "firefox", outranks the spec's own, and of a matrix leaves only
+	// that browser's combinations. By default it is the one that Project was loaded with.
+	Browser string
 	// Env looks up a variable; nil means [os.LookupEnv].
 	Env func(name string) (string, bool)
 	// URLOptional lets the spec name no url, as it may for a live tab.
@@ -249,7 +252,7 @@ func (l *loader) readTree(data []byte) (*read.Node, *Problem) {
 	if problem != nil || !scenario.Is(root) {
 		return root, problem
 	}
-	root, about := scenario.Translate(root, l.options.BaseURL != "" || l.options.Project != nil && l.options.Project.BaseURL != "", l.Problems)
+	root, about := scenario.Translate(root, l.options.BaseURL != "" || l.options.Project != nil && l.options.Project.BaseURL != "", l.options.chosenBrowser(), l.Problems)
 	l.spec.Scenario = about
 	return root, checkCounts(root)
 }

@@ -110,6 +110,8 @@ type Inputs struct {
 	Baselines map[string]string `json:"baselines,omitempty"`
 	// Environment is the project's environment that was chosen.
 	Environment string `json:"environment,omitempty"`
+	// OutrankedBrowser is the browser that the spec named, if --browser put another in its place.
+	OutrankedBrowser string `json:"outrankedBrowser,omitempty"`
 	// RunID is the value of ${run:id}, if the spec uses it.
 	RunID string `json:"runId,omitempty"`
 }

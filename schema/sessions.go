@@ -11,7 +11,8 @@ import (
 )
 
 // specOnlyDefaults are the defaults that say what a spec does or is, and so do not apply to a sign-in.
-var specOnlyDefaults = []string{"name", "description", "tags", "story", "skip", "session", "matrix", "setup", "steps", "assertions", "teardown"}
+// That is done in the browser of the spec that needs it.
+var specOnlyDefaults = []string{"name", "description", "tags", "story", "skip", "session", "browser", "matrix", "setup", "steps", "assertions", "teardown"}
 
 // SessionNames returns the names of the project's sessions, in the file's order.
 func (p *Project) SessionNames() []string { return keysOf(p.sessions) }

@@ -40,6 +40,8 @@ type Spec struct {
 	Skip string `json:",omitempty"`
 	// Session names the one of Sessions that the spec starts in, or is "".
 	Session string `json:",omitempty"`
+	// Browser is "chromium", "firefox", or "" for a spec that names none and is proved in Chromium.
+	Browser string `json:",omitempty"`
 	// Emulation is the device, the time and the place that the page finds itself in.
 	Emulation Emulation `json:",omitzero"`
 

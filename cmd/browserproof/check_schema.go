@@ -7,11 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"browserproof/internal/app/workspace"
+	"browserproof/internal/run/setup"
 	"browserproof/schema"
 )
 
 func checkCommand() *cobra.Command {
 	var options workspace.Options
+	var browser string
 	cmd := &cobra.Command{
 		Use:   "check [SPEC|FOLDER|PATTERN...]",
 		Short: "Validate specs without a browser",
@@ -21,15 +23,16 @@ In a project it also checks the project file and, unless only files are named,
 all its sessions. With no argument it checks all the project's specs.`,
 		Example: `  browserproof check spec.json
   browserproof check --base-url http://localhost:3000 specs
-  browserproof check --env staging`,
+  browserproof check --env staging --browser firefox`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if err := checkProject(cmd); err != nil {
 				return err
 			}
-			return workspace.Explain(cmd.ErrOrStderr(), options.Check(cmd.OutOrStdout(), paths))
+			return workspace.Explain(cmd.ErrOrStderr(), options.Check(cmd.OutOrStdout(), paths, setup.BrowserName(browser)))
 		},
 	}
 	registerProject(cmd, &options)
+	registerBrowserChoice(cmd, &browser, "check the specs as for run with this `BROWSER`: chromium or firefox")
 	cmd.Flags().StringVar(&options.BaseURL, "base-url", "", "the `URL` that a spec's /path starts from")
 	return cmd
 }

@@ -15,6 +15,7 @@ import (
 	"browserproof/internal/app/signing"
 	"browserproof/internal/app/suite"
 	"browserproof/internal/app/workspace"
+	"browserproof/internal/leaf/browsername"
 	"browserproof/internal/run/proving"
 	"browserproof/proof"
 )
@@ -70,9 +71,15 @@ func registerBrowser(cmd *cobra.Command, o *proving.Options) {
 // registerLocalBrowser adds the flags that also apply to a browser that must have its window on this machine.
 func registerLocalBrowser(cmd *cobra.Command, o *proving.Options) {
 	flags := cmd.Flags()
-	flags.StringVar(&o.Browser, "browser", "", "the `PATH` of the Chromium to start")
+	registerBrowserChoice(cmd, &o.Browser, "use this `BROWSER`, whatever the spec says: chromium, firefox, or the path of either")
 	flags.BoolVar(&o.NoSandbox, "no-sandbox", false, "turn Chromium's sandbox off, on a system that does not allow it")
 	flags.StringVar(&o.StorageState, "storage-state", "", "start with the cookies and storage in this Playwright storage state `FILE`")
+}
+
+func registerBrowserChoice(cmd *cobra.Command, choice *string, usage string) {
+	cmd.Flags().StringVar(choice, "browser", "", usage)
+	// The shell goes on to file names if what is typed begins neither name.
+	_ = cmd.RegisterFlagCompletionFunc("browser", cobra.FixedCompletions([]string{browsername.Chromium, browsername.Firefox}, cobra.ShellCompDirectiveDefault))
 }
 
 func registerTab(cmd *cobra.Command, tab *proving.Tab) {

@@ -10,11 +10,12 @@ import (
 	"browserproof/internal/app/mcp"
 	"browserproof/internal/app/workspace"
 	"browserproof/internal/run/fault"
+	"browserproof/internal/run/support"
 	"browserproof/schema"
 )
 
 func mcpCommand() *cobra.Command {
-	var j job.Job
+	j := job.Job{Use: support.MCP}
 	var env, secrets []string
 	cmd := &cobra.Command{
 		Use:   "mcp",
@@ -37,7 +38,7 @@ In a project, the tools have its base address, access, sessions and server.`,
 			if err != nil {
 				return workspace.Explain(j.Stderr, err)
 			}
-			o := mcp.Options{Browsers: j.Options.Browsers(), BaseURL: load.BaseURL, Project: load.Project}
+			o := mcp.Options{Browsers: j.Options.Browsers(), Browser: load.Browser, BaseURL: load.BaseURL, Project: load.Project}
 			o.StartServer = func(ctx context.Context, spec *schema.Spec) error { return j.Serve(ctx, load.Project, spec) }
 			if o.Env, err = mcp.ReadAllowed(env, j.Sign.SecretVariables()); err != nil {
 				return err

@@ -1,12 +1,15 @@
 package draft
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"browserproof/capture"
+	"browserproof/internal/leaf/browsername"
 	"browserproof/internal/run/fault"
 	"browserproof/internal/run/proving"
+	"browserproof/internal/run/support"
 	"browserproof/schema"
 )
 
@@ -20,7 +23,12 @@ func FromAddress(ctx context.Context, typed, specFile string, project *schema.Pr
 	if err != nil {
 		return nil, err
 	}
-	d, err := fromBrowser(ctx, o.Browsers().Start, settings, o.StorageState, address)
+	settings.Browser = cmp.Or(o.BrowserName(), browsername.OrDefault(settings.Browser))
+	if err := support.Check(o.Use(proving.Source{}), settings); err != nil {
+		return nil, err
+	}
+	start := func(ctx context.Context) (*capture.Browser, error) { return o.Browsers().Start(ctx, settings.Browser) }
+	d, err := fromBrowser(ctx, start, settings, o.StorageState, address)
 	return d, fault.CannotCheck.Wrap(err)
 }
 

@@ -29,6 +29,9 @@ func (j *Job) RunScenarios(ctx context.Context, args []string, s Suite, retries 
 	if specs = s.Choice.Filter(specs); len(specs) == 0 {
 		return errors.New("no scenario has that tag or story")
 	}
+	if err := j.admit(specs...); err != nil {
+		return err
+	}
 	o := agileflow.Options{Jobs: s.Jobs, Retries: retries}
 	if o.Options, err = j.Resolve(ctx); err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"browserproof/internal/app/workspace"
 	"browserproof/internal/run/fault"
 	"browserproof/internal/run/runner"
+	"browserproof/internal/run/support"
 	"browserproof/internal/show/console"
 	"browserproof/internal/show/phrase"
 	"browserproof/schema"
@@ -17,6 +18,7 @@ import (
 // Challenge runs the specs that args stand for with one fault at a time, and returns the error that
 // the command ends with. It needs no key, and writes no file.
 func (j *Job) Challenge(ctx context.Context, args []string) error {
+	j.Use = support.Challenge
 	load, err := j.Open()
 	var specs []*schema.Spec
 	if err == nil {
@@ -24,6 +26,9 @@ func (j *Job) Challenge(ctx context.Context, args []string) error {
 	}
 	if err != nil {
 		return workspace.Explain(j.Stderr, err)
+	}
+	if err := j.admit(specs...); err != nil {
+		return err
 	}
 	j.Options.NoSign, j.Options.Server = true, &j.server
 	options, err := j.Options.Resolve(ctx, j.Source)

@@ -59,6 +59,9 @@ func (j *Job) Exec(ctx context.Context, args []string, command agent.Command, s 
 }
 
 func (j *Job) score(ctx context.Context, project *schema.Project, specs []*schema.Spec, s Suite, scoring schema.Scoring) (*schema.Summary, error) {
+	if err := j.admit(s.Choice.Filter(specs)...); err != nil {
+		return nil, err
+	}
 	plan, err := suite.NewPlan(specs, s.Choice)
 	if err != nil {
 		return nil, err

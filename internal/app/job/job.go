@@ -3,8 +3,10 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 
@@ -13,9 +15,11 @@ import (
 	"browserproof/internal/app/evidence"
 	"browserproof/internal/app/signing"
 	"browserproof/internal/app/workspace"
+	"browserproof/internal/leaf/browsername"
 	"browserproof/internal/run/proving"
 	"browserproof/internal/run/runner"
 	"browserproof/internal/run/server"
+	"browserproof/internal/run/support"
 	"browserproof/internal/show/console"
 	"browserproof/schema"
 )
@@ -29,6 +33,8 @@ type Job struct {
 	Gate      ci.Gate
 	Zip       string
 	JSON      bool
+	// Use is set by a command that is one of those that need Chromium, whatever its flags.
+	Use support.Use
 
 	Stdout, Stderr io.Writer
 
@@ -42,11 +48,31 @@ func (j *Job) Close() { j.server.Stop() }
 func (j *Job) Open() (schema.LoadOptions, error) { return j.open(nil) }
 
 func (j *Job) open(onRead func(path string, data []byte)) (schema.LoadOptions, error) {
-	load, err := j.Workspace.Open(schema.LoadOptions{URLOptional: j.judgesLiveTab(), OnRead: onRead})
+	browser := j.Options.BrowserName()
+	if err := support.CheckBrowser(j.use(), browser); err != nil {
+		return schema.LoadOptions{}, err
+	}
+	load, err := j.Workspace.Open(schema.LoadOptions{Browser: browser, URLOptional: j.judgesLiveTab() || j.Use == support.Playwright, OnRead: onRead})
 	if load.Project != nil {
 		err = j.Options.CheckAccess(load.Project.Access, j.Source)
 	}
 	return load, err
+}
+
+func (j *Job) use() support.Use { return cmp.Or(j.Use, j.Options.Use(j.Source)) }
+
+// admit refuses specs that need something that their browser cannot do. It tells the user if --browser outranks any.
+func (j *Job) admit(specs ...*schema.Spec) error {
+	if err := support.Check(j.use(), specs...); err != nil {
+		return workspace.Explain(j.Stderr, err)
+	}
+	for _, spec := range specs {
+		if own := spec.Inputs.OutrankedBrowser; own != "" && spec.Skip == "" {
+			j.notice(fmt.Sprintf("--browser outranks the \"browser\" of a spec, so nothing is proved in %s", browsername.Title(own)))
+			break
+		}
+	}
+	return nil
 }
 
 func (j *Job) judgesLiveTab() bool { return j.Source.Tab.Endpoint != "" }
@@ -128,7 +154,7 @@ func (j *Job) serveSuite(ctx context.Context, project *schema.Project, specs []*
 // noBrowser fails each proof with the cause. So a server that does not start
 // leaves evidence like any other error, and the last run's cannot pass for this one's.
 func noBrowser(cause error) *runner.Browsers {
-	return &runner.Browsers{Start: func(context.Context) (*capture.Browser, error) { return nil, cause }}
+	return &runner.Browsers{Start: func(context.Context, string) (*capture.Browser, error) { return nil, cause }}
 }
 
 // textOutput is standard output, unless --json has taken that.

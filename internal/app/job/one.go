@@ -33,6 +33,9 @@ func (j *Job) prove(ctx context.Context, project *schema.Project, spec *schema.S
 	if err := refuseSkipped(spec); err != nil {
 		return runner.Outcome{}, err
 	}
+	if err := j.admit(spec); err != nil {
+		return runner.Outcome{}, err
+	}
 	if err := j.begin(); err != nil {
 		return runner.Outcome{}, err
 	}

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"browserproof/internal/run/fault"
 	"browserproof/internal/run/runner"
 	"browserproof/internal/run/setup"
+	"browserproof/internal/run/support"
 	"browserproof/internal/show/console"
 	"browserproof/proof"
 	"browserproof/schema"
@@ -26,7 +28,8 @@ func (j *Job) ProvePage(ctx context.Context, in io.ReadCloser, out io.WriteClose
 	if err != nil {
 		return err
 	}
-	load, err := j.Workspace.Open(schema.LoadOptions{URLOptional: true})
+	j.Use = support.Playwright
+	load, err := j.Open()
 	if err != nil {
 		return err
 	}
@@ -34,7 +37,7 @@ func (j *Job) ProvePage(ctx context.Context, in io.ReadCloser, out io.WriteClose
 	if err != nil {
 		return err
 	}
-	if err := refuseSkipped(spec); err != nil {
+	if err := cmp.Or(refuseSkipped(spec), support.Check(j.Use, spec)); err != nil {
 		return err
 	}
 	stderr := j.Stderr
@@ -46,7 +49,7 @@ func (j *Job) ProvePage(ctx context.Context, in io.ReadCloser, out io.WriteClose
 		return err
 	}
 	o.Mode, o.InSuite, o.EarlierAttempts = runner.Attached, request.Reported, make([]schema.EarlierAttempt, request.Retry)
-	browsers := &runner.Browsers{Once: true, Start: func(ctx context.Context) (*capture.Browser, error) {
+	browsers := &runner.Browsers{Once: true, Start: func(ctx context.Context, _ string) (*capture.Browser, error) {
 		programs, err := setup.LocateDriver()
 		if err != nil {
 			return nil, err

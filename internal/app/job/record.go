@@ -11,11 +11,13 @@ import (
 	"browserproof/internal/app/record"
 	"browserproof/internal/app/workspace"
 	"browserproof/internal/leaf/plain"
+	"browserproof/internal/run/support"
 	"browserproof/schema"
 )
 
 // Record writes a spec from what a person does. Only for an address of the project's site does the project have a part in it.
 func (j *Job) Record(ctx context.Context, o record.Options) error {
+	j.Use = support.Record
 	load, err := j.Open()
 	if err != nil {
 		return workspace.Explain(j.Stderr, err)

@@ -103,6 +103,9 @@ func (j *Job) proveSuite(ctx context.Context, project *schema.Project, specs []*
 	if j.judgesLiveTab() && slices.ContainsFunc(specs, func(s *schema.Spec) bool { return s.Skip == "" }) {
 		return nil, errSuiteOnTab
 	}
+	if err := j.admit(s.Choice.Filter(specs)...); err != nil {
+		return nil, err
+	}
 	if s.LastFailed {
 		if s.Choice.LastFailed, err = suite.ReadLastRun(j.Options.Out); err != nil {
 			return nil, err

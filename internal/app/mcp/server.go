@@ -32,7 +32,9 @@ type Options struct {
 	// Proof says how proofs are made. Each gets a folder of its own in Proof.Out.
 	Proof    runner.Options
 	Browsers *runner.Browsers
-	BaseURL  string
+	// Browser outranks that of a spec, unless it is "".
+	Browser string
+	BaseURL string
 	// Project may be nil. StartServer returns once its site answers, and is called before a page is opened.
 	Project     *schema.Project
 	StartServer func(context.Context, *schema.Spec) error

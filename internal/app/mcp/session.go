@@ -14,6 +14,7 @@ import (
 
 	"browserproof/internal/leaf/limits"
 	"browserproof/internal/run/runner"
+	"browserproof/internal/run/support"
 	"browserproof/schema"
 )
 
@@ -64,7 +65,7 @@ func (s *server) opened() (*session, error) {
 
 // loadOptions confine a spec to the web, the working folder and the variables that are allowed. typed may be nil.
 func (s *server) loadOptions(typed map[string]string) schema.LoadOptions {
-	return schema.LoadOptions{BaseURL: s.BaseURL, Project: s.Project, Confine: ".", Env: func(name string) (string, bool) {
+	return schema.LoadOptions{BaseURL: s.BaseURL, Browser: s.Browser, Project: s.Project, Confine: ".", Env: func(name string) (string, bool) {
 		for _, values := range []map[string]string{typed, s.Secrets, s.Env} {
 			if value, ok := values[name]; ok {
 				return value, true
@@ -97,6 +98,9 @@ func (s *server) checkLoaded(spec *schema.Spec, err error) error {
 	if schema.HasProblem(err, schema.UnsetVariable) {
 		return fmt.Errorf("%w\nthe user allows a variable by starting the server with --allow-env or --allow-secret", err)
 	} else if err != nil {
+		return err
+	}
+	if err := support.Check(support.MCP, spec); err != nil {
 		return err
 	}
 	for name := range spec.Inputs.Env {

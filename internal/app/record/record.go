@@ -14,10 +14,12 @@ import (
 	"browserproof/internal/app/draft"
 	"browserproof/internal/app/transcript"
 	"browserproof/internal/app/workspace"
+	"browserproof/internal/leaf/browsername"
 	"browserproof/internal/leaf/plain"
 	"browserproof/internal/run/fault"
 	"browserproof/internal/run/proving"
 	"browserproof/internal/run/runner"
+	"browserproof/internal/run/support"
 	"browserproof/internal/show/console"
 	"browserproof/schema"
 )
@@ -95,14 +97,17 @@ func (o *Options) begin() (*take, *schema.Spec, error) {
 	opening := t.Transcript
 	opening.Add(transcript.Entry{Type: "visible", Target: schema.Target{Role: "main"}})
 	start, err := opening.Encode(o.File).Load(schema.LoadOptions{Project: o.Project})
-	return t, start, err
+	if err != nil {
+		return nil, nil, err
+	}
+	return t, start, support.Check(support.Record, start)
 }
 
 // sit opens the two windows, and closes them when the person has done.
 func (o Options) sit(ctx context.Context, t *take, start *schema.Spec, signIns *runner.Browsers, kept backup) error {
 	headed := o.Browser
 	headed.Headed = true
-	browser, err := headed.Browsers().Start(ctx)
+	browser, err := headed.Browsers().Start(ctx, browsername.Chromium)
 	if err != nil {
 		return errors.New(strings.Replace(err.Error(), "leave out --headed", "record on a desktop, or draft a spec with: browserproof init", 1))
 	}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -9,17 +10,18 @@ import (
 
 	"browserproof/internal/app/suite"
 	"browserproof/internal/leaf/plain"
+	"browserproof/internal/run/support"
 	"browserproof/schema"
 )
 
 // Check loads the project, its sessions and the specs that args stand for. It lists
-// the sound files on w, and returns the problems of the rest.
-func (o Options) Check(w io.Writer, args []string) error {
+// the sound files on w, and returns the problems of the rest. browser outranks that of the specs, unless it is "".
+func (o Options) Check(w io.Writer, args []string, browser string) error {
 	// A project file among the arguments, as from "check *.yaml", is the project to check.
 	if at := slices.IndexFunc(args, isProjectFile); at >= 0 && o.Config == "" {
 		o.Config, args = args[at], slices.Delete(slices.Clone(args), at, at+1)
 	}
-	load, err := o.Open(schema.LoadOptions{})
+	load, err := o.Open(schema.LoadOptions{Browser: browser})
 	if err != nil {
 		return err
 	}
@@ -41,7 +43,7 @@ func (o Options) Check(w io.Writer, args []string) error {
 	files, err := filesToCheck(paths, len(args) == 0)
 	for _, file := range files {
 		specs, err := schema.LoadAll(file, load)
-		report(file, remarkOn(specs), err)
+		report(file, remarkOn(specs), cmp.Or(err, support.Check(support.Run, specs...)))
 	}
 	if problems := joinProblems(failures); problems != nil {
 		return problems

@@ -6,17 +6,18 @@ import (
 	"time"
 
 	"browserproof/capture"
+	"browserproof/internal/leaf/browsername"
 	"browserproof/internal/run/runner"
 	"browserproof/internal/run/setup"
 	"browserproof/schema"
 )
 
-// Browsers provides the browser that the options choose. Nothing starts before its first use.
+// Browsers provides the browsers that the specs ask for. Nothing starts before its first use.
 func (o Options) Browsers() *runner.Browsers { return o.browsersFor(nil, Source{}) }
 
 // browsersFor needs a spec only if the source is a tab or an agent.
 func (o Options) browsersFor(spec *schema.Spec, source Source) *runner.Browsers {
-	return &runner.Browsers{Start: func(ctx context.Context) (*capture.Browser, error) {
+	return &runner.Browsers{Start: func(ctx context.Context, name string) (*capture.Browser, error) {
 		switch {
 		case source.Tab.Endpoint != "":
 			if err := spec.Access.RefuseWith("--cdp"); err != nil {
@@ -24,23 +25,27 @@ func (o Options) browsersFor(spec *schema.Spec, source Source) *runner.Browsers 
 			}
 			return source.Tab.Attach(ctx, time.Duration(spec.TimeoutMs)*time.Millisecond)
 		case source.Agent != nil:
-			return o.launch(ctx, spec, &spec.Viewport)
+			return o.launch(ctx, name, spec, &spec.Viewport)
 		case o.WSEndpoint != "":
 			return o.connect(ctx)
 		}
-		return o.launch(ctx, spec, nil)
+		return o.launch(ctx, name, spec, nil)
 	}}
 }
 
 // launch starts a browser on this machine. lend is the window's size if an agent is to use it.
-func (o Options) launch(ctx context.Context, spec *schema.Spec, lend *schema.Viewport) (*capture.Browser, error) {
-	programs, err := setup.Locate(o.Browser, o.Headed)
+func (o Options) launch(ctx context.Context, name string, spec *schema.Spec, lend *schema.Viewport) (*capture.Browser, error) {
+	choice := name
+	if o.BrowserName() == name {
+		choice = o.Browser
+	}
+	programs, err := setup.Locate(choice, o.Headed)
 	if err != nil {
 		return nil, err
 	}
 	options := capture.LaunchOptions{
 		Node: programs.Node, Driver: programs.Driver, Browser: programs.Browser, Headed: o.Headed, NoSandbox: o.NoSandbox, Lend: lend,
-		EarlyDriver: spec != nil && capture.NeedsDriver(spec),
+		Firefox: name == browsername.Firefox, EarlyDriver: spec != nil && capture.NeedsDriver(spec),
 	}
 	if lend != nil {
 		options.Access = &spec.Access

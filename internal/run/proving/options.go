@@ -12,11 +12,13 @@ import (
 	"os"
 	"strings"
 
+	"browserproof/internal/leaf/browsername"
 	"browserproof/internal/leaf/limits"
 	"browserproof/internal/run/fault"
 	"browserproof/internal/run/runner"
 	"browserproof/internal/run/server"
 	"browserproof/internal/run/setup"
+	"browserproof/internal/run/support"
 	"browserproof/proof"
 	"browserproof/schema"
 )
@@ -53,6 +55,9 @@ type Source struct {
 
 // Check finds bad usage before a browser starts.
 func (o Options) Check(source Source) error {
+	if err := support.CheckBrowser(o.Use(source), o.BrowserName()); err != nil {
+		return err
+	}
 	switch {
 	case o.NoSign && o.Signer != nil:
 		return errors.New("NoSign and Signer contradict each other")
@@ -61,7 +66,7 @@ func (o Options) Check(source Source) error {
 	case o.WSEndpoint == "":
 	case !strings.HasPrefix(o.WSEndpoint, "ws://") && !strings.HasPrefix(o.WSEndpoint, "wss://"):
 		return errors.New("--ws-endpoint is not a ws:// or wss:// address")
-	case o.Browser != "" || o.Headed || source.Agent != nil:
+	case o.Browser != "" && o.Browser != browsername.Chromium || o.Headed || source.Agent != nil:
 		return errors.New("--ws-endpoint does not go with --browser, --headed or exec: the server starts the browser")
 	}
 	if o.StorageState == "" {
@@ -127,7 +132,11 @@ func (o Options) Resolve(ctx context.Context, source Source) (r runner.Options, 
 // Prove makes one proof in a browser of its own. An error is about the options
 // or the key. Whatever goes wrong later is in the report.
 func (o Options) Prove(ctx context.Context, spec *schema.Spec, source Source) (runner.Outcome, error) {
-	if err := o.CheckAccess(spec.Access, source); err != nil {
+	spec, err := o.inChosenBrowser(spec)
+	if err != nil {
+		return runner.Outcome{}, err
+	}
+	if err := cmp.Or(o.Check(source), o.CheckAccess(spec.Access, source), support.Check(o.Use(source), spec)); err != nil {
 		return runner.Outcome{}, err
 	}
 	options, err := o.Resolve(ctx, source)

@@ -20,7 +20,7 @@ var (
 	jsonString = regexp.MustCompile(`("(?:[^"\\]|\\.)*")(?:\s*:\s*("(?:[^"\\]|\\.)*")?)?`)
 	variables  = regexp.MustCompile(`\$\$\{|\$\{(env|secret|var|run|totp):(\w+)\}`)
 	// keywords are the keys whose values come from a list of ours.
-	keywords = []string{"$schema", "type", "action", "role", "is", "part", "state", "area", "to", "dialog", "button", "viewport", "colorScheme", "method"}
+	keywords = []string{"$schema", "type", "action", "role", "is", "part", "state", "area", "to", "dialog", "button", "viewport", "colorScheme", "browser", "method"}
 	compared = []string{"value", "equals", "contains", "matches"}
 )
 

@@ -28,7 +28,7 @@ var treatments = byField(map[treatment][]string{
 		"Request.URL", "Diagnostic.URL", "Download.Filename", "Moment.At", "Moment.URL", "Moment.Title", "Finding.Help", "Finding.HelpURL"},
 	ours: {"Report.Verdict", "Report.ToolVersion", "Report.ClaimFrom", "Report.Commit", "Report.Nonce",
 		"Report.ScreenshotPath", "Report.ScreenshotSHA256", "Inputs.Baselines", "Inputs.RunID", "Browser.Reached", "Browser.Version",
-		"EarlierAttempt.Folder", "EarlierAttempt.Verdict",
+		"Inputs.OutrankedBrowser", "EarlierAttempt.Folder", "EarlierAttempt.Verdict",
 		"Event.Kind", "Event.Picture", "Event.Before", "Event.After", "Result.Status", "Result.Failure", "StepResult.Status", "StepResult.Picture",
 		"Warning.Code", "Agent.Powers", "Agent.OutputPath", "Agent.OutputSHA256", "Recheck.Lasting", "Flaw.Kind", "Diagnostic.Kind", "Picture.Path", "Picture.Kind", "Picture.SHA256", "Place.Picture", "Download.SHA256",
 		"Visual.ActualPicture", "Visual.BaselinePicture", "Visual.DiffPicture", "Scan.Engine", "Finding.Rule", "Finding.Impact",

@@ -2,35 +2,50 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"sync"
 
 	"browserproof/capture"
+	"browserproof/internal/leaf/browsername"
 )
 
-// Browsers provides the browser for one run or many. It starts on first use, and again if it is lost.
-// The runs also share its sign-ins.
+// Browsers provides the browsers for one run or many. Each starts on first use, and again if it is lost.
+// The runs also share their sign-ins.
 type Browsers struct {
-	// Start starts or reaches a browser.
-	Start func(context.Context) (*capture.Browser, error)
+	// Start starts or reaches the browser of a name, which is "chromium" or "firefox".
+	Start func(ctx context.Context, name string) (*capture.Browser, error)
 	// Once says that there is only one run, whose context need not be closed before the browser.
 	Once bool
 
 	mu      sync.Mutex
-	current *capture.Browser
+	running map[string]*capture.Browser
 	signIns signIns
 }
 
-func (b *Browsers) get(ctx context.Context) (browser *capture.Browser, err error) {
+// get returns the browser that a spec's "browser" asks for.
+func (b *Browsers) get(ctx context.Context, name string) (*capture.Browser, error) {
+	name = browsername.OrDefault(name)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.current != nil && b.current.Err() != nil {
-		b.current.Close()
-		b.current = nil
+	if browser := b.running[name]; browser != nil && browser.Err() == nil {
+		return browser, nil
+	} else if browser != nil {
+		browser.Close()
+		delete(b.running, name)
 	}
-	if b.current == nil {
-		b.current, err = b.Start(ctx)
+	browser, err := b.Start(ctx, name)
+	if err != nil {
+		return nil, err
 	}
-	return b.current, err
+	if browsername.OrDefault(browsername.OfVersion(browser.Version())) != name {
+		defer browser.Close()
+		return nil, fmt.Errorf("the spec is for %s, and the browser is %s", browsername.Title(name), browser.Version())
+	}
+	if b.running == nil {
+		b.running = map[string]*capture.Browser{}
+	}
+	b.running[name] = browser
+	return browser, nil
 }
 
 // release closes a session that a run has done with. Either may be nil, for a run that borrowed its session or never had one.
@@ -40,12 +55,12 @@ func (b *Browsers) release(session *capture.Session) {
 	}
 }
 
-// Close ends the browser, if one was started.
+// Close ends the browsers that were started.
 func (b *Browsers) Close() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.current != nil {
-		b.current.Close()
-		b.current = nil
+	for _, browser := range b.running {
+		browser.Close()
 	}
+	clear(b.running)
 }

@@ -209,7 +209,7 @@ func (r *run) open(ctx context.Context, browsers *Browsers) (err error) {
 	if r.session == nil || browsers != nil && r.browser.Err() != nil {
 		r.Progress("starting the browser")
 		r.session, r.roles.browsers = nil, browsers
-		if r.browser, err = browsers.get(ctx); err != nil {
+		if r.browser, err = browsers.get(ctx, r.spec.Browser); err != nil {
 			return err
 		}
 		r.report.Browser.Version = r.browser.Version()

@@ -94,7 +94,7 @@ func (r *run) drawCard(ctx context.Context) (card capture.Picture, err error) {
 	}
 	browser := r.browser
 	if r.CardBrowsers != nil {
-		browser, err = r.CardBrowsers.get(ctx)
+		browser, err = r.CardBrowsers.get(ctx, r.spec.Browser)
 	}
 	if browser == nil {
 		return card, cmp.Or(err, errors.New("there is no browser"))

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"browserproof/internal/leaf/browsername"
 	"browserproof/schema"
 )
 
@@ -70,7 +71,8 @@ func (r *run) signInFor(ctx context.Context, name string, stale *signIn) (*signI
 		}
 		return true
 	}
-	key := strings.Join([]string{name, spec.URL, string(spec.Written)}, "\n")
+	// A site may tie a session to the browser, and signing in is part of what is proved in each.
+	key := strings.Join([]string{name, browsername.OrDefault(r.spec.Browser), spec.URL, string(spec.Written)}, "\n")
 	attempt := func() (*signIn, error) { return r.signInTo(ctx, name, spec) }
 	var in *signIn
 	var err error

@@ -58,7 +58,9 @@ func (r *run) signInTo(ctx context.Context, name string, spec *schema.Spec) (*si
 		browsers = cmp.Or(r.CardBrowsers, browsers)
 	}
 	progress := func(text string) { r.Progress(fmt.Sprintf("signing in as %s: %s", name, text)) }
-	s := &signInRun{run: newRun(spec, Options{Axe: r.Axe, Progress: progress})}
+	inOurBrowser := *spec
+	inOurBrowser.Browser = r.spec.Browser
+	s := &signInRun{run: newRun(&inOurBrowser, Options{Axe: r.Axe, Progress: progress})}
 	if err := s.open(ctx, browsers); err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package setup
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +12,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"browserproof/internal/leaf/browsername"
 )
 
 var (
@@ -18,10 +21,26 @@ var (
 	fullNames  = []string{"chromium", "chromium-browser", "google-chrome-stable", "google-chrome", "chrome", "microsoft-edge-stable", "microsoft-edge"}
 )
 
-// FindBrowser returns the browser that choice names, or else the one that
+// FindBrowser returns the program for a value of --browser: a browser's name, a path, or "" for Chromium.
+func FindBrowser(choice string, headed bool) (string, error) {
+	if BrowserName(choice) == browsername.Firefox {
+		return findFirefox(pathIn(choice))
+	}
+	return findChromium(pathIn(choice), headed)
+}
+
+// pathIn returns a value of --browser, unless that is only a browser's name.
+func pathIn(choice string) string {
+	if browsername.IsKnown(choice) {
+		return ""
+	}
+	return choice
+}
+
+// findChromium returns the browser that choice names, or else the one that
 // BROWSERPROOF_BROWSER names, or else the best one installed. Unless headed is
 // set, that is a headless shell, which starts much sooner than a full browser.
-func FindBrowser(choice string, headed bool) (string, error) {
+func findChromium(choice string, headed bool) (string, error) {
 	if choice = cmp.Or(choice, os.Getenv("BROWSERPROOF_BROWSER")); choice != "" {
 		return chosenBrowser(choice, headed)
 	}
@@ -58,6 +77,9 @@ func passedOver() string {
 
 func chosenBrowser(choice string, headed bool) (string, error) {
 	const hint = "give --browser or BROWSERPROOF_BROWSER the path of a Chromium, Chrome or Edge program, or leave both out"
+	if BrowserName(choice) == browsername.Firefox {
+		return "", errors.New("BROWSERPROOF_BROWSER names a Firefox, and is for a Chromium\nname it in BROWSERPROOF_FIREFOX, and choose it with --browser firefox or a spec's \"browser\"")
+	}
 	path, err := program(choice)
 	if err != nil {
 		return "", fmt.Errorf("cannot use the browser %q: %w\n%s", choice, err, hint)
@@ -76,6 +98,8 @@ func firstProgram(lists ...[]string) (string, bool) {
 	}
 	return "", false
 }
+
+var errConfined = errors.New("it stands for a snap or a Flatpak, which cannot reach our temporary files")
 
 var startsConfined = regexp.MustCompile(`(?m)^[^#\n]*(/snap/bin/|\b(snap|flatpak) run\b)`)
 
@@ -123,7 +147,11 @@ func vendorBrowsers() []string {
 		roots = []string{"/opt"}
 		names = []string{"google/chrome/chrome", "microsoft/msedge/msedge"}
 	}
-	var paths []string
+	return under(roots, names...)
+}
+
+// under returns each name in each of the roots that is set.
+func under(roots []string, names ...string) (paths []string) {
 	for _, name := range names {
 		for _, root := range roots {
 			if filepath.IsAbs(root) {

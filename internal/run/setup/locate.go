@@ -1,5 +1,5 @@
 // Package setup finds and installs the programs that a proof needs: Node.js,
-// the Playwright driver and a Chromium.
+// the Playwright driver and a browser.
 package setup
 
 import (
@@ -22,7 +22,7 @@ type Programs struct {
 }
 
 // Locate finds the installed programs. It starts no process and downloads
-// nothing. browser is the user's choice, or "" to search for one; headed asks
+// nothing. browser is the argument of [FindBrowser]; headed asks
 // for a browser that can open a window.
 func Locate(browser string, headed bool) (Programs, error) {
 	programs, err := LocateDriver()

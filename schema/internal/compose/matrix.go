@@ -80,26 +80,29 @@ func (c *Composer) checkMatrix(root, matrix *read.Node, rules *validate.Schema) 
 // combine returns the spec with one value of each list in the place of its matrix.
 func (c *Composer) combine(root *read.Node, choice []*read.Node) Combination {
 	root = root.Clone()
-	var labels []string
+	var labels, inBaselines []string
 	var settings []*read.Node
 	for _, value := range choice {
 		labels, settings = append(labels, label(value)), append(settings, value.Clone())
+		// Loading keeps the baselines of each browser apart, with or without a matrix.
+		if value.Key != "browser" {
+			inBaselines = append(inBaselines, label(value))
+		}
 	}
 	at := slices.Index(root.Children, root.Get("matrix"))
 	root.Children = slices.Replace(root.Children, at, at+1, settings...)
-	name := strings.Join(labels, ", ")
 	for _, n := range pathsIn(root) {
-		if n.Key != "baseline" {
+		if n.Key != "baseline" || len(inBaselines) == 0 {
 			continue
 		}
 		// The pictures of two combinations differ, so each has a file of its own.
 		if extension := path.Ext(n.Text); strings.EqualFold(extension, ".png") {
-			n.Text = strings.TrimSuffix(n.Text, extension) + "-" + slug(name) + extension
+			n.Text = strings.TrimSuffix(n.Text, extension) + "-" + slug(strings.Join(inBaselines, " ")) + extension
 		} else if strings.Contains(n.Text, "${") {
 			c.Fail(n, "with a matrix, the name of a baseline must end in .png as it is written", "each combination's name is put before that ending")
 		}
 	}
-	return Combination{name, root}
+	return Combination{strings.Join(labels, ", "), root}
 }
 
 // label names a value of a matrix. A variable stays as it is written, since it may be a secret.

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"browserproof/internal/leaf/browsername"
 	"browserproof/internal/leaf/limits"
 	"browserproof/schema/internal/address"
 	"browserproof/schema/internal/read"
@@ -58,14 +59,15 @@ type translator struct {
 }
 
 // Translate returns the spec that a scenario stands for, and what else the scenario
-// says. If the scenario has problems, it records them and returns nil.
-func Translate(root *read.Node, hasBaseURL bool, problems *read.Problems) (*read.Node, *Scenario) {
+// says. browser is the user's choice, or "". If the scenario has problems, it records them and returns nil.
+func Translate(root *read.Node, hasBaseURL bool, browser string, problems *read.Problems) (*read.Node, *Scenario) {
 	t := &translator{Problems: problems, scenario: &Scenario{Retries: defaultRetries, Threshold: defaultThreshold}, hasBaseURL: hasBaseURL}
 	t.allowKeys(root, scenarioKeys)
 	t.base = t.text(root, "url")
 	spec := t.topLevel(root)
 	t.readSteps(root)
 	final := t.takeFinalCheck()
+	spec.With("browser", t.chooseBrowser(root, browser))
 	t.addUncheckedClaims(root)
 	if len(t.List) > 0 {
 		return nil, nil
@@ -136,22 +138,36 @@ func (t *translator) takeFinalCheck() *read.Node {
 	return listOf(at, objectAt(at).With("type", textAt(at, "url")).With("matches", textAt(at, "^(https?|file):")).With("description", textAt(at, "the steps end on a page")))
 }
 
-// addUncheckedClaims adds an unchecked claim for each thing that the scenario promises
-// and that cannot be proved, so that it cannot pass.
-func (t *translator) addUncheckedClaims(root *read.Node) {
-	var others []string
+// chooseBrowser returns the one browser to run a scenario in, or nil if it lists none. That is
+// chosen if it is set, or else Chromium unless only Firefox is listed. The others stay unchecked.
+func (t *translator) chooseBrowser(root *read.Node, chosen string) *read.Node {
 	browsers := nonEmpty(root, "browsers")
 	if browsers != nil && (browsers.Kind == read.Object || slices.ContainsFunc(browsers.Children, func(n *read.Node) bool { return n.Kind != read.String })) {
 		t.Fail(browsers, `"browsers" must be a list of names`, "")
 	}
+	if len(browsers.Items()) == 0 {
+		return nil
+	}
+	var listed []string
 	for _, browser := range browsers.Items() {
-		if !strings.EqualFold(browser.Text, "chromium") {
-			others = append(others, literal(browser).Text)
-		}
+		listed = append(listed, literal(browser).Text)
 	}
-	if len(others) > 0 {
-		t.addUnchecked(textAt(browsers.Line, "the scenario holds in "+strings.Join(others, ", ")+" (only Chromium was used)"))
+	is := func(name string) func(string) bool {
+		return func(other string) bool { return strings.EqualFold(name, other) }
 	}
+	if chosen == "" && !slices.ContainsFunc(listed, is(browsername.Chromium)) && slices.ContainsFunc(listed, is(browsername.Firefox)) {
+		chosen = browsername.Firefox
+	}
+	chosen = browsername.OrDefault(chosen)
+	if others := slices.DeleteFunc(listed, is(chosen)); len(others) > 0 {
+		t.addUnchecked(textAt(browsers.Line, "the scenario holds in "+strings.Join(others, ", ")+" (only "+browsername.Title(chosen)+" was used)"))
+	}
+	return textAt(browsers.Line, chosen)
+}
+
+// addUncheckedClaims adds an unchecked claim for each thing that the scenario promises
+// and that cannot be proved, so that it cannot pass.
+func (t *translator) addUncheckedClaims(root *read.Node) {
 	if steps := root.Get("steps"); steps != nil && !t.hasAssert {
 		t.addUnchecked(textAt(steps.Line, `the steps had their effect (the scenario has no "assert" step)`))
 	}
