@@ -46,6 +46,9 @@ func TestBadArgumentsLeaveNoEvidence(t *testing.T) {
 		{"contradict", spec, nil, Options{NoSign: true, Signer: new(proof.Signer)}},
 		{"not a ws://", spec, nil, Options{WSEndpoint: "server"}},
 		{"--storage-state", spec, nil, Options{StorageState: "absent.json"}},
+		{"--cdp does not work in Firefox", parse(t, `"browser": "firefox", `), &Tab{Endpoint: t.TempDir()}, Options{}},
+		{"--ws-endpoint does not work in Firefox", spec, nil, Options{WSEndpoint: "ws://127.0.0.1:1", Browser: "firefox"}},
+		{`load it with LoadOptions{Browser: "firefox"}`, parse(t, `"url": "http://127.0.0.1/", "matrix": {"browser": ["chromium"]}, `), nil, Options{Browser: "firefox"}},
 		{`--cdp ""`, spec, &Tab{}, Options{}},
 		{"--headed does not go", spec, &Tab{Endpoint: t.TempDir()}, Options{Headed: true}},
 	} {

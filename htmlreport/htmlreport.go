@@ -50,6 +50,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"ending":       phrase.Ending,
 		"setting":      phrase.Setting,
 		"certificate":  phrase.Certificate,
+		"browser":      phrase.UnusualBrowser,
 		"withVariant":  phrase.WithVariant,
 		"lines":        func(s string) string { return plain.Text(strings.ReplaceAll(s, "\r\n", "\n")) },
 		"firstLines":   firstLines,

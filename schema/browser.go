@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"browserproof/internal/leaf/browsername"
@@ -32,7 +33,7 @@ func (l *loader) chooseBrowser(root *read.Node) {
 		for _, n := range list.Children {
 			l.outrank(n, chosen)
 		}
-		list.Children = list.Children[:1]
+		list.Children = slices.CompactFunc(list.Children, func(a, b *read.Node) bool { return a.Text == b.Text })
 	} else if n := root.Get("browser"); n != nil {
 		l.outrank(n, chosen)
 	} else if list == nil && chosen != browsername.Chromium {

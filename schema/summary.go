@@ -118,6 +118,8 @@ type Attempt struct {
 	// Site is the origin where it began, and Environment the project's environment that was chosen.
 	Site        string `json:"site,omitempty"`
 	Environment string `json:"environment,omitempty"`
+	// Browser is the browser's name and version, as in its report.
+	Browser string `json:"browser,omitempty"`
 	// FinalURL is where it ended. For a page that could not be reached, it is that page's address.
 	FinalURL   string `json:"finalUrl,omitempty"`
 	DurationMs int    `json:"durationMs"`

@@ -34,6 +34,7 @@ Exit codes: 0 proved, 1 not proved, 2 bad usage or a bad spec, 3 could not check
 		Example: `  browserproof run spec.json
   browserproof run checkout.yaml --base-url https://staging.example.com -o evidence
   browserproof run --env staging --tag '!slow'
+  browserproof run --browser firefox
   browserproof run --watch
   browserproof run spec.json --cdp 9222 --tab /checkout
   browserproof run specs --tag smoke --retries 1 --junit results.xml

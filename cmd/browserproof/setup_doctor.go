@@ -6,10 +6,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"browserproof/internal/app/doctor"
+	"browserproof/internal/leaf/browsername"
 	"browserproof/internal/leaf/plain"
 	"browserproof/internal/run/fault"
 	"browserproof/internal/run/proving"
 	"browserproof/internal/run/setup"
+	"browserproof/internal/run/support"
 )
 
 func setupCommand() *cobra.Command {
@@ -22,11 +24,15 @@ a Chromium if no Chromium, Chrome or Edge is found. It needs Node.js 20 or later
 With --with-deps it installs the headless shell even beside a full browser, so
 that your machine and CI give the same verdicts.
 
+With --firefox it also finds a Firefox and, on Debian with --with-deps, installs
+firefox-esr. With --browser firefox it does so and leaves Chromium out.
+
 The driver goes into your cache folder, or into BROWSERPROOF_CACHE. No other
 command installs anything.`,
 		Example: `  browserproof setup
   browserproof setup --with-deps
-  browserproof setup --with-deps --headed`,
+  browserproof setup --with-deps --headed
+  browserproof setup --with-deps --firefox`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			opts.Log = cmd.ErrOrStderr()
@@ -36,17 +42,22 @@ command installs anything.`,
 			}
 			fmt.Fprintf(cmd.OutOrStdout(), "node:    %s\ndriver:  %s\nbrowser: %s\n",
 				plain.Line(programs.Node), plain.Line(programs.Driver), plain.Line(programs.Browser))
+			if programs.Firefox != "" {
+				fmt.Fprintln(cmd.OutOrStdout(), "firefox:", plain.Line(programs.Firefox))
+			}
 			return nil
 		},
 	}
 	cmd.Flags().BoolVar(&opts.WithDeps, "with-deps", false, "also install system packages (on Debian, Chromium and fonts), with sudo unless you are root")
 	cmd.Flags().BoolVar(&opts.Headed, "headed", false, "get a browser that can open a window")
-	cmd.Flags().StringVar(&opts.Browser, "browser", "", "use the browser at `PATH` and install none")
+	cmd.Flags().BoolVar(&opts.Firefox, "firefox", false, "also get a Firefox")
+	registerBrowserChoice(cmd, &opts.Browser, "get only this `BROWSER`, chromium or firefox, or use the one at this path and install none")
 	return cmd
 }
 
 func doctorCommand() *cobra.Command {
 	var browser proving.Options
+	var firefox bool
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Test the installation, offline",
@@ -54,12 +65,20 @@ func doctorCommand() *cobra.Command {
 compares pictures, scans for accessibility, signs the evidence with your default
 key and verifies it. It exits 3 if any of that fails.`,
 		Example: `  browserproof doctor
+  browserproof doctor --firefox
   browserproof doctor --browser /opt/google/chrome/chrome`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			names := []string{browser.BrowserName()}
+			if firefox && names[0] != browsername.Firefox {
+				names = append(names, browsername.Firefox)
+			}
+			if err := support.CheckBrowser(browser.Use(proving.Source{}), names[len(names)-1]); err != nil {
+				return err
+			}
 			browsers := browser.Browsers()
 			defer browsers.Close()
-			err := doctor.Examine(cmd.Context(), browsers, func(check string, err error) {
+			err := doctor.Examine(cmd.Context(), browsers, names, func(check string, err error) {
 				mark := "✓"
 				if err != nil {
 					mark = "✗"
@@ -70,5 +89,6 @@ key and verifies it. It exits 3 if any of that fails.`,
 		},
 	}
 	registerBrowser(cmd, &browser)
+	cmd.Flags().BoolVar(&firefox, "firefox", false, "also test Firefox")
 	return cmd
 }

@@ -27,9 +27,9 @@ each verdict out again from the recorded observations, by the rules that the pro
 was made under.
 
 Without --trust or --identity, only your own default key is trusted. Use --spec,
---origin, --nonce, --commit and --max-age to keep an old proof, or one of another
-claim or site, from standing in, and --own-steps to refuse one in which an agent
-or another program had the browser.
+--origin, --browser, --nonce, --commit and --max-age to keep an old proof, or one
+of another claim, site or browser, from standing in, and --own-steps to refuse
+one in which an agent or another program had the browser.
 
 Exit codes: 0 authentic and passed, 1 authentic but not a pass, 2 bad usage,
 3 made by a newer release, 4 changed, incomplete, unsigned, not trusted, or not
@@ -92,6 +92,7 @@ func (f *requireFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.Spec, "spec", "", "require the claim to mean the same as this spec `FILE`")
 	flags.StringVar(&f.BaseURL, "base-url", "", "with --spec, require this base `URL`, and do not take it from the proof")
+	registerBrowserChoice(cmd, &f.Browser, "require a proof made in this `BROWSER`, whatever the spec says: chromium or firefox")
 	flags.StringArrayVar(&f.Origins, "origin", nil, "require the page to have ended, and been judged, on this `ORIGIN` (repeatable)")
 	flags.StringVar(&f.Nonce, "nonce", "", "require the `TEXT` that was given to run --nonce")
 	flags.StringVar(&f.Commit, "commit", "", "require this commit's `HASH`, of 7 digits or more")
@@ -101,7 +102,7 @@ func (f *requireFlags) register(cmd *cobra.Command) {
 
 func (f *requireFlags) parse(cmd *cobra.Command) (err error) {
 	// A shell variable that is not set must not turn a requirement off.
-	for _, name := range []string{"spec", "base-url", "nonce", "commit", "max-age", "config", "env"} {
+	for _, name := range []string{"spec", "base-url", "browser", "nonce", "commit", "max-age", "config", "env"} {
 		if flag := cmd.Flags().Lookup(name); flag.Changed && flag.Value.String() == "" {
 			return fmt.Errorf("--%s is empty\nif its value comes from a variable, check that the variable is set", name)
 		}

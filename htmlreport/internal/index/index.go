@@ -33,7 +33,7 @@ var templates = sync.OnceValue(func() *template.Template {
 		"percent": phrase.Percent, "interval": phrase.Interval, "scoreDetails": phrase.ScoreDetails, "passRate": phrase.PassRate,
 		"taskScore": phrase.TaskScore, "outcome": phrase.Outcome, "scoredAgent": phrase.ScoredAgent, "shorten": phrase.Shorten,
 		"reasons": phrase.Reasons, "atLine": phrase.AtLine, "sites": phrase.Sites, "environments": phrase.Environments,
-		"origin": phrase.Origin, "isErrorPage": phrase.IsErrorPage,
+		"browsers": phrase.Browsers, "origin": phrase.Origin, "isErrorPage": phrase.IsErrorPage,
 		"next":       func(i int) int { return i + 1 },
 		"script":     func() template.JS { return template.JS(script) },
 		"scriptHash": func() string { return base64.StdEncoding.EncodeToString(sum[:]) },

@@ -110,6 +110,16 @@ func TestTheRecordIsAtTheTop(t *testing.T) {
 	wantAll(t, html(t, s), "Not signed")
 }
 
+func TestTheBrowsersAreNamed(t *testing.T) {
+	chromium, firefox := pass, pass
+	chromium.Browser, firefox.Browser = "HeadlessChrome/156.0", "Firefox/153.0"
+	ofAMatrix := entry("c.yaml", firefox)
+	ofAMatrix.Variant = "firefox"
+	page := html(t, summaryOf(entry("a.yaml", chromium), entry("b.yaml", firefox), ofAMatrix))
+	const chip = `</bdi><span class="chip">firefox</span></a>`
+	wantAll(t, page, "<dt>Browsers</dt><dd>Firefox/153.0, HeadlessChrome/156.0</dd>", "a.yaml</bdi></a>", "b.yaml"+chip, "c.yaml"+chip)
+}
+
 func TestARowSaysWhatItLeavesOut(t *testing.T) {
 	cut := ending("failed", "no total")
 	cut.MoreReasons, cut.FinalURL = 3, "chrome-error://chromewebdata/"

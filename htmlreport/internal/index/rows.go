@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"browserproof/internal/show/phrase"
 	"browserproof/schema"
 )
 
@@ -41,6 +42,9 @@ type row struct {
 	Cause     *cause
 	Thumbnail bool
 }
+
+// InFirefox reports whether the row must say that its proof was made in Firefox.
+func (r *row) InFirefox() bool { return phrase.NeedsFirefoxLabel(r.Shown.Browser, r.Variant) }
 
 // rowsOf puts what needs attention first.
 func rowsOf(s *schema.Summary) (rows []*row) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"browserproof/internal/leaf/browsername"
 	"browserproof/schema"
 )
 
@@ -33,6 +34,9 @@ func claimOf(r *schema.Report) (claim, error) {
 	}
 	for _, key := range []string{"$schema", "name", "story", "tags"} {
 		delete(c, key)
+	}
+	if c["browser"] == browsername.Chromium {
+		delete(c, "browser") // it means the same as naming none
 	}
 	dropDescriptions(c)
 	for name, value := range r.Inputs.Env {

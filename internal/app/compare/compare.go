@@ -155,6 +155,9 @@ func notes(before, after *Suite) []string {
 	if before.Strict != after.Strict {
 		list = append(list, "only one of the suites was run with --strict, so a warning alone may be what differs")
 	}
+	if slices.ContainsFunc(before.Browsers, phrase.IsFirefox) != slices.ContainsFunc(after.Browsers, phrase.IsFirefox) {
+		list = append(list, "only one of the suites was run in Firefox, so the browser alone may be what differs")
+	}
 	if before.Part != "" {
 		list = append(list, "the old suite is "+before.Part)
 	}

@@ -149,6 +149,8 @@ func TestWhatChangesAClaim(t *testing.T) {
 		"an assertion less":       {report(`{"assertions": [` + a + `,` + b + `]}`), report(`{"assertions": [` + b + `]}`), []string{"- assertions: " + a}},
 		"a setting":               {report(`{"timeoutMs": 0}`), report(`{"mask": [".total"]}`), []string{`+ mask: [".total"]`, "- timeoutMs: 0"}},
 		"the site and the run":    {with(schema.Inputs{BaseURL: "http://a.test", RunID: "1"}), with(schema.Inputs{BaseURL: "http://b.test", RunID: "2"}), nil},
+		"the default browser":     {report(`{}`), report(`{"browser": "chromium"}`), nil},
+		"another browser":         {report(`{}`), report(`{"browser": "firefox"}`), []string{`+ browser: "firefox"`}},
 		"a variable":              {with(schema.Inputs{}), with(schema.Inputs{Env: map[string]string{"TOTAL": "9"}}), []string{`+ env.TOTAL: "9"`}},
 		"a baseline": {
 			with(schema.Inputs{Baselines: map[string]string{"a.png": "1"}}), with(schema.Inputs{Baselines: map[string]string{"a.png": "2"}}),

@@ -27,6 +27,7 @@ type Suite struct {
 	Commit       string         `json:"commit,omitempty"`
 	Sites        []string       `json:"sites,omitempty"`
 	Environments []string       `json:"environments,omitempty"`
+	Browsers     []string       `json:"browsers,omitempty"`
 	// Strict is true if it was run with --strict.
 	Strict bool `json:"strict,omitempty"`
 	// Part is set if the suite has only some of the specs that were chosen, as in "only shard 1 of 4".
@@ -121,7 +122,7 @@ func readClaims(v *proof.Verification) (claims map[string]claim, strict bool, er
 func newSuite(summary *schema.Summary, claims map[string]claim, differences []string) *Suite {
 	s := &Suite{
 		Verdict: summary.Verdict, Error: summary.Error, Totals: summary.Totals, Score: summary.Score, FinishedAt: summary.FinishedAt,
-		Commit: summary.Commit, Sites: phrase.Sites(summary), Environments: phrase.Environments(summary), Part: partOf(summary),
+		Commit: summary.Commit, Sites: phrase.Sites(summary), Environments: phrase.Environments(summary), Browsers: phrase.Browsers(summary), Part: partOf(summary),
 	}
 	for _, entry := range summary.Specs {
 		s.specs = append(s.specs, &spec{Entry: entry, outcome: stateOf(entry, differences), claims: claimsOf(entry, claims)})

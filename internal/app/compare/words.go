@@ -70,6 +70,9 @@ func (s *Suite) facts() []string {
 	if len(s.Environments) > 0 {
 		facts = append(facts, "environment "+strings.Join(s.Environments, ", "))
 	}
+	if len(s.Browsers) > 0 {
+		facts = append(facts, phrase.Shorten(strings.Join(s.Browsers, ", "), maxDetailLength))
+	}
 	if s.Commit != "" {
 		facts = append(facts, fmt.Sprintf("commit %.12s", s.Commit))
 	}

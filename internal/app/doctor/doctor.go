@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"browserproof/internal/leaf/browsername"
 	"browserproof/internal/leaf/scratch"
 	"browserproof/internal/run/proving"
 	"browserproof/internal/run/runner"
@@ -22,11 +23,13 @@ const page = `<!doctype html><html lang="en"><title>Doctor</title>
 <p style="position: relative">Covered<span style="position: absolute; inset: 0; background: #ccc"></span></p></main>
 <aside><input id="unnamed" style="height: 30px"></aside><footer><label>Repaired <input style="height: 30px"></label></footer>`
 
-// An checkState is the state that the checks share.
+// A checkState is the state that the checks share.
 type checkState struct {
 	browsers *runner.Browsers
 	options  runner.Options
 	dir      string
+	// browser is the name of the one that is tested, or "" for Chromium.
+	browser string
 }
 
 var checks = []struct {
@@ -42,8 +45,21 @@ var checks = []struct {
 	{"changed evidence does not", (*checkState).tamper},
 }
 
-// Examine runs the checks in order, tells report of each, and stops at the first that fails.
-func Examine(ctx context.Context, browsers *runner.Browsers, report func(check string, err error)) error {
+// Examine runs the checks in order for each of the browsers named, tells report of each, and stops at the first that fails.
+func Examine(ctx context.Context, browsers *runner.Browsers, names []string, report func(check string, err error)) error {
+	for _, name := range names {
+		prefix := ""
+		if name == browsername.Firefox {
+			prefix = "Firefox: "
+		}
+		if err := examineIn(ctx, browsers, name, func(check string, err error) { report(prefix+check, err) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func examineIn(ctx context.Context, browsers *runner.Browsers, name string, report func(check string, err error)) error {
 	folder, err := scratch.New()
 	if err != nil {
 		return err
@@ -53,7 +69,7 @@ func Examine(ctx context.Context, browsers *runner.Browsers, report func(check s
 	if err := os.WriteFile(filepath.Join(dir, "page.html"), []byte(page), 0o600); err != nil {
 		return err
 	}
-	e := &checkState{browsers, runner.Options{Out: filepath.Join(dir, "evidence"), Version: proving.Version, Axe: setup.AxePath(), Strict: true}, dir}
+	e := &checkState{browsers, runner.Options{Out: filepath.Join(dir, "evidence"), Version: proving.Version, Axe: setup.AxePath(), Strict: true}, dir, name}
 	for _, check := range checks {
 		err := check.run(e, ctx)
 		if report(check.name, err); err != nil {
@@ -70,7 +86,7 @@ func (e *checkState) loadKey(context.Context) (err error) {
 
 // prove runs a spec about the page, given without its url, and fails unless it passes.
 func (e *checkState) prove(ctx context.Context, fields string) error {
-	spec, err := schema.Parse([]byte(`{"url": "./page.html", `+fields+`}`), filepath.Join(e.dir, "spec.json"), schema.LoadOptions{})
+	spec, err := schema.Parse([]byte(`{"url": "./page.html", `+fields+`}`), filepath.Join(e.dir, "spec.json"), schema.LoadOptions{Browser: e.browser})
 	if err != nil {
 		return err
 	}

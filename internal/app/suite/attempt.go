@@ -17,7 +17,7 @@ func NewAttempt(outcome runner.Outcome, dir string) schema.Attempt {
 	site := cmp.Or(phrase.Origin(r.URL), phrase.Origin(phrase.FinalAddress(r)))
 	a := schema.Attempt{
 		ReportSHA256: outcome.ReportSHA256, BundleSHA256: outcome.BundleSHA256, Verdict: r.Verdict, FailedSignIn: outcome.FailedSession,
-		Site: site, Environment: r.Inputs.Environment, FinalURL: phrase.Shorten(phrase.FinalAddress(r), 500),
+		Site: site, Browser: r.Browser.Version, Environment: r.Inputs.Environment, FinalURL: phrase.Shorten(phrase.FinalAddress(r), 500),
 		DurationMs: int(r.FinishedAt.Sub(r.StartedAt).Milliseconds()), ServerError: serverError(r, site),
 	}
 	if a.FinalURL == "about:blank" && r.Verdict == schema.VerdictError {

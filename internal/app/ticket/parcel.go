@@ -98,6 +98,7 @@ func describeProof(v *proof.Verification) (headline string, facts lines) {
 	r := v.Report
 	facts.add("claim", r.Name)
 	facts.add("address", phrase.Address(r))
+	facts.add("browser", phrase.UnusualBrowser(r))
 	facts.add("error", firstLine(r.Error))
 	facts.list("not proved", failures(r))
 	facts.list("warning", messagesOf(r.Warnings))

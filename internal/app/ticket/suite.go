@@ -55,6 +55,7 @@ func suiteHeadline(s *schema.Summary, verifiedPass bool, gap string) string {
 func (l *lines) addOutcome(s *schema.Summary) {
 	l.add("site", strings.Join(phrase.Sites(s), ", "))
 	l.add("environment", strings.Join(phrase.Environments(s), ", "))
+	l.add("browser", phrase.UnusualBrowsers(s))
 	if s.Error != "" {
 		l.list("error", strings.Split(s.Error, "\n"))
 	}

@@ -164,7 +164,8 @@ func custodyLines(c *proof.Custody) (lines []string) {
 		lines = append(lines, "    checks: chosen by the agent itself")
 	}
 	if len(c.RulesVersions) > 0 {
-		lines = append(lines, fmt.Sprintf("    versions: rules %s, observer %s", versions(c.RulesVersions), versions(c.ObserverVersions)))
+		ours := fmt.Sprintf("    versions: rules %s, observer %s", versions(c.RulesVersions), versions(c.ObserverVersions))
+		lines = append(lines, strings.Join(append([]string{ours}, c.BrowserVersions...), ", "))
 	}
 	return lines
 }

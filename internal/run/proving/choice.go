@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"browserproof/internal/leaf/browsername"
 	"browserproof/internal/leaf/jsonedit"
@@ -53,19 +54,14 @@ func (o Options) inChosenBrowser(spec *schema.Spec) (*schema.Spec, error) {
 }
 
 func hasBaseline(spec *schema.Spec) bool {
-	var holds func([]schema.Assertion) bool
-	holds = func(assertions []schema.Assertion) bool {
-		for _, a := range assertions {
-			if a.Traits().HasBaseline || holds(a.Assertions) {
-				return true
-			}
-		}
-		return false
-	}
+	assertions := slices.Clone(spec.Assertions)
 	for _, step := range spec.AllSteps() {
-		if holds(step.Assertions) {
+		assertions = append(assertions, step.Assertions...)
+	}
+	for _, a := range schema.Leaves(assertions...) {
+		if a.Traits().HasBaseline {
 			return true
 		}
 	}
-	return holds(spec.Assertions)
+	return false
 }

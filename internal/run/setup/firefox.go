@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -42,7 +43,7 @@ func findFirefox(path string) (string, error) {
 		}
 		return path, nil
 	}
-	return firstFirefox(append(firefoxNames, vendorFirefoxes(runtime.GOOS)...))
+	return firstFirefox(slices.Concat(firefoxNames, vendorFirefoxes(runtime.GOOS)))
 }
 
 func firstFirefox(candidates []string) (string, error) {

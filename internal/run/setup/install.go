@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"browserproof/internal/leaf/browsername"
 )
 
 // Options say what [Install] may do.
@@ -20,6 +22,8 @@ type Options struct {
 	// Browser and Headed are the arguments of [Locate].
 	Browser string
 	Headed  bool
+	// Firefox asks for a Firefox beside that browser.
+	Firefox bool
 	// WithDeps allows installing the system's packages.
 	WithDeps bool
 	// Log receives progress, and the output of other installers.
@@ -49,10 +53,19 @@ func Install(ctx context.Context, opts Options) (Programs, error) {
 		return Programs{}, err
 	}
 	release, _ := os.ReadFile("/etc/os-release") // Other systems have none.
-	if programs.Browser, err = ensureBrowser(ctx, programs, opts, isDebian(string(release))); err != nil {
-		return programs, err
+	debian, onlyFirefox := isDebian(string(release)), BrowserName(opts.Browser) == browsername.Firefox
+	if opts.Browser = pathIn(opts.Browser); onlyFirefox {
+		programs.Browser, err = ensureFirefox(ctx, opts.Browser, opts, debian)
+	} else {
+		programs.Browser, err = ensureBrowser(ctx, programs, opts, debian)
 	}
-	return programs, ensureAxe(ctx, opts.Log)
+	if err == nil {
+		err = ensureAxe(ctx, opts.Log)
+	}
+	if err == nil && opts.Firefox && !onlyFirefox {
+		programs.Firefox, err = ensureFirefox(ctx, "", opts, debian)
+	}
+	return programs, err
 }
 
 func checkedNode(ctx context.Context) (string, error) {

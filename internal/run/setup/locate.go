@@ -19,6 +19,8 @@ type Programs struct {
 	// Driver is the value for playwright.RunOptions.DriverDirectory.
 	Driver  string
 	Browser string
+	// Firefox is set by [Install], if it was asked for beside Browser.
+	Firefox string
 }
 
 // Locate finds the installed programs. It starts no process and downloads

@@ -46,11 +46,13 @@ func isDebian(osRelease string) bool {
 	return slices.Contains(strings.Fields(osRelease), "ID=debian")
 }
 
+var debianFonts = []string{"fonts-liberation", "fonts-dejavu-core", "fonts-noto-color-emoji", "fonts-wqy-zenhei"}
+
 // debianPackages lists what to install, given the headless shell and the browser
 // found so far. Unless the user chose it, one from Playwright's cache does not
 // count: it lacks the libraries that a package brings along.
 func debianPackages(shell, browser string, chosen, headed bool) []string {
-	packages := []string{"fonts-liberation", "fonts-dejavu-core", "fonts-noto-color-emoji", "fonts-wqy-zenhei"}
+	packages := slices.Clone(debianFonts)
 	lacks := func(found string) bool {
 		return !chosen && !strings.HasPrefix(found, "/usr/") && !strings.HasPrefix(found, "/opt/")
 	}

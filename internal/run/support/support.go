@@ -80,6 +80,13 @@ func Check(use Use, specs ...*schema.Spec) error {
 	return &schema.SpecError{Problems: problems}
 }
 
+func wayRound(use Use) string {
+	if use == Playwright { // it takes no flags
+		return `prove it with browserproof run, or name chromium in its "browser" or in the project's defaults`
+	}
+	return `prove it with browserproof run, or outrank its "browser" with --browser chromium`
+}
+
 func problemsOf(use Use, spec *schema.Spec) (problems []schema.Problem) {
 	// The sessions sign in where the spec is proved.
 	parts := []*schema.Spec{spec}
@@ -88,8 +95,7 @@ func problemsOf(use Use, spec *schema.Spec) (problems []schema.Problem) {
 	}
 	for _, gap := range Gaps {
 		if gap.Name == string(use) {
-			return []schema.Problem{{File: spec.File, Cause: "the spec's browser is firefox, and " + gap.cause(),
-				Hint: `prove it with browserproof run, or outrank its "browser" with --browser chromium`}}
+			return []schema.Problem{{File: spec.File, Cause: "the spec's browser is firefox, and " + gap.cause(), Hint: wayRound(use)}}
 		}
 		for _, part := range parts {
 			if gap.find == nil {

@@ -95,6 +95,9 @@ func (p *printer) warnsOf(s *schema.StepResult) bool {
 
 // setting says what the page was given, and what the steps remembered, where there is any.
 func (p *printer) setting() {
+	if browser := phrase.UnusualBrowser(p.report); browser != "" {
+		p.entry(indent, mark{"browser:", dim}, browser, "")
+	}
 	for _, fact := range phrase.Setting(p.report) {
 		p.entry(indent, mark{strings.ToLower(fact.Name) + ":", dim}, fact.Value, "")
 	}

@@ -15,7 +15,11 @@ var verdictWords = map[schema.Verdict]string{schema.VerdictPassed: "PASS", schem
 
 // PrintMember writes one proof of a suite: its verdict and spec, and then why it did not pass, or its warnings.
 func PrintMember(w io.Writer, r *schema.Report, dir string) {
-	fmt.Fprintf(w, "%s %s (%s)\n", verdictWords[r.Verdict], plain.Line(phrase.WithVariant(r.SpecFile, r.Variant)), phrase.Duration(int(r.FinishedAt.Sub(r.StartedAt).Milliseconds())))
+	took := phrase.Duration(int(r.FinishedAt.Sub(r.StartedAt).Milliseconds()))
+	if phrase.NeedsFirefoxLabel(r.Browser.Version, r.Variant) {
+		took += " in Firefox"
+	}
+	fmt.Fprintf(w, "%s %s (%s)\n", verdictWords[r.Verdict], plain.Line(phrase.WithVariant(r.SpecFile, r.Variant)), took)
 	printFindings(w, r, dir)
 }
 
@@ -45,6 +49,9 @@ func PrintSummary(w io.Writer, s *schema.Summary, dir string) {
 		line += fmt.Sprintf(" (shard %d/%d)", s.Shard.Index, s.Shard.Total)
 	}
 	fmt.Fprintln(w, line)
+	if browsers := phrase.UnusualBrowsers(s); browsers != "" {
+		fmt.Fprintln(w, "  browser:", plain.Line(browsers))
+	}
 	if s.LastFailed {
 		fmt.Fprintln(w, "  ! this is", phrase.LastFailed(s))
 	}

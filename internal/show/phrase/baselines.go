@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"browserproof/internal/leaf/browsername"
 	"browserproof/schema"
 )
 
@@ -42,6 +43,9 @@ func AcceptCommand(r *schema.Report, res *schema.Result) string {
 		words = append(words, "--env", r.Inputs.Environment)
 	} else if r.Inputs.BaseURL != "" {
 		words = append(words, "--base-url", r.Inputs.BaseURL)
+	}
+	if name := browsername.OfVersion(r.Browser.Version); name == browsername.Firefox || name != "" && r.Inputs.OutrankedBrowser != "" {
+		words = append(words, "--browser", name)
 	}
 	return Command(&schema.Agent{Command: words})
 }

@@ -20,12 +20,17 @@ type Custody struct {
 	// RulesVersions and ObserverVersions list the versions that judged and that observed.
 	RulesVersions    []int `json:"rulesVersions,omitempty"`
 	ObserverVersions []int `json:"observerVersions,omitempty"`
+	// BrowserVersions lists the browsers, as in "Firefox/153.0".
+	BrowserVersions []string `json:"browserVersions,omitempty"`
 }
 
 func custodyOf(report *schema.Report) *Custody {
 	c := &Custody{
 		Reached: []string{report.Browser.Reached}, Steps: len(report.Steps),
 		RulesVersions: []int{rulesOf(report)}, ObserverVersions: []int{max(report.ObserverVersion, 1)},
+	}
+	if version := report.Browser.Version; version != "" {
+		c.BrowserVersions = []string{version}
 	}
 	for _, step := range report.Steps {
 		if step.Status == schema.StatusSkipped {
@@ -41,6 +46,7 @@ func custodyOf(report *schema.Report) *Custody {
 func (c *Custody) add(other *Custody) {
 	c.Steps, c.SkippedSteps, c.AgentClaims = c.Steps+other.Steps, c.SkippedSteps+other.SkippedSteps, c.AgentClaims+other.AgentClaims
 	c.Reached = sortedUnique(slices.Concat(c.Reached, other.Reached))
+	c.BrowserVersions = sortedUnique(slices.Concat(c.BrowserVersions, other.BrowserVersions))
 	c.RulesVersions = sortedUnique(slices.Concat(c.RulesVersions, other.RulesVersions))
 	c.ObserverVersions = sortedUnique(slices.Concat(c.ObserverVersions, other.ObserverVersions))
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"browserproof/internal/leaf/browsername"
 	"browserproof/schema"
 )
 
@@ -34,6 +35,7 @@ func compareClaims(recorded, wanted *schema.Spec) (*comparison, error) {
 func plainData(spec *schema.Spec) (value any, err error) {
 	s := *spec
 	s.File, s.Written, s.Inputs, s.Secrets = "", nil, schema.Inputs{}, nil
+	s.Browser = browsername.OrDefault(s.Browser)
 	s.Tags, s.Mask = sortedUnique(s.Tags), slices.Concat(s.Mask)
 	data, err := json.Marshal(struct {
 		schema.Spec

@@ -50,7 +50,7 @@ func (r requiredClaim) requiredBase() string {
 
 // load returns the combinations of the required spec.
 func (r requiredClaim) load(in *specInputs) (_ []*schema.Spec, err error) {
-	o := schema.LoadOptions{Portable: true, URLOptional: true, BaseURL: r.BaseURL, Env: in.lookUp, Project: r.project}
+	o := schema.LoadOptions{Portable: true, URLOptional: true, BaseURL: r.BaseURL, Browser: r.Browser, Env: in.lookUp, Project: r.project}
 	if r.requiredBase() == "" {
 		o.BaseURL = in.recordedBase()
 	}

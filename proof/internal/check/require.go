@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/net/idna"
 
+	"browserproof/internal/leaf/browsername"
 	"browserproof/internal/leaf/limits"
 	"browserproof/schema"
 )
@@ -27,6 +28,9 @@ type Requirements struct {
 	// Config is the project file that gives Spec its defaults, or "". With an Environment, the proof
 	// must be of that one and of its base address. Without, the environment is taken from the proof.
 	Config, Environment string
+	// Browser, "chromium" or "firefox", is where the proof must have been made. It outranks that of Spec.
+	// If neither names one, either will do.
+	Browser string
 	// Origins are where the page may have ended, and wherever else it was judged.
 	Origins []string
 	Nonce   string
@@ -73,6 +77,8 @@ func (r Requirements) validate() error {
 	switch {
 	case r.Commit != "" && !commitDigits.MatchString(r.Commit):
 		return fmt.Errorf("%q is not a commit\ngive at least 7 of its hexadecimal digits, as git rev-parse HEAD prints them", r.Commit)
+	case r.Browser != "" && !browsername.IsKnown(r.Browser):
+		return fmt.Errorf("%q is not a browser\nrequire chromium or firefox", r.Browser)
 	case r.MaxAge < 0:
 		return errors.New("the greatest age cannot be negative")
 	case r.Spec != "":
@@ -93,6 +99,9 @@ func (v *Verification) require(r Requirements, report *schema.Report) error {
 		if err != nil {
 			return err
 		}
+	}
+	if r.Browser != "" {
+		v.requireBrowser(r.Browser, report)
 	}
 	if len(r.Origins) > 0 {
 		v.requireOrigins(r.Origins, report)

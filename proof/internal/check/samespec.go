@@ -85,14 +85,24 @@ func (v *Verification) requireSpec(r requiredClaim, report *schema.Report) (*sch
 	if err != nil {
 		return refuse("this release refuses the recorded spec")
 	}
+	candidates, tookBrowser, err := r.loadForBrowserOf(recorded, in, candidates)
+	if err != nil {
+		return nil, err
+	}
 	wanted, c, err := nearest(r.Spec, candidates, recorded, report)
 	if err != nil {
 		return nil, err
+	}
+	if cause := otherBrowser(wanted.Browser, report); cause != "" {
+		return refuse(cause)
 	}
 	if v.cautions = c.cautions; len(c.differences) > 0 {
 		return refuse(c.summary() + in.hints(r.requiredBase()))
 	}
 	v.Met = append(v.Met, "its claim means the same as "+r.Spec+inVariant(wanted, len(candidates)))
+	if tookBrowser {
+		v.Assumed = append(v.Assumed, "the browser Firefox was taken from the proof, since the spec names none; --browser requires one")
+	}
 	v.noteAssumptions(r, in, c)
 	return wanted, nil
 }
