@@ -49,6 +49,7 @@ func (v rules) kinds() map[string]kind {
 		"aria":          {judge: v.judgeAria, words: ariaWords, warn: warnBehindModal},
 		"screenshot":    {judge: judgeScreenshot, words: screenshotWords},
 		"accessibility": {judge: judgeAccessibility, words: accessibilityWords, warn: warnUndecided},
+		"intact":        {judge: judgeIntact, words: intactWords},
 		"request":       {judge: v.judgeRequest, words: requestWords, warn: v.warnRequest, expectsAnswer: v.requestExpects},
 		"noErrors":      {judge: judgeNoErrors, words: noErrorsWords},
 		"download":      {judge: judgeDownload, words: downloadWords},

@@ -30,6 +30,7 @@ func (l *loader) refuseFixedOutcome(n *read.Node, a Assertion) {
 	if a.Matches != nil {
 		l.patterns.Check(l.Problems, n.Get("matches"), a.Traits().NeedsText)
 	}
+	l.refuseIgnoringAllKinds(n, a)
 	l.refuseEmptyRange(n, a.Range, a.Status, a.Size)
 	switch {
 	case a.Traits().CountsMatches && a.AtMost == nil && *a.AtLeast == 0:

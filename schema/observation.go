@@ -36,6 +36,8 @@ type Observation struct {
 	Downloads []Download   `json:"downloads,omitempty"`
 	Visual    *Visual      `json:"visual,omitempty"`
 	Scan      *Scan        `json:"scan,omitempty"`
+	// Inspection is set for intact.
+	Inspection *Inspection `json:"inspection,omitempty"`
 
 	// Recheck is set where an agent had left traces in the page.
 	Recheck *Recheck `json:"recheck,omitempty"`

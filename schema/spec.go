@@ -284,6 +284,7 @@ type Assertion struct {
 	Headers map[string]string `json:"headers,omitempty"`
 	Path    string            `json:"path,omitempty"`
 	// Ignore goes with noErrors: an error whose text or address contains one of these does not count.
+	// For intact it holds kinds of defect, and selectors of elements to leave out.
 	Ignore []string `json:"ignore,omitempty"`
 
 	// Key names a cookie or a storage entry. Area is "local" (the default) or "session".

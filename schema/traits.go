@@ -55,6 +55,7 @@ var assertionTypes = map[string]AssertionTraits{
 	"aria":          {HasTarget: true, NeedsPixels: true},
 	"screenshot":    {HasTarget: true, NeedsPixels: true, HasBaseline: true},
 	"accessibility": {HasTarget: true, NeedsPixels: true},
+	"intact":        {HasTarget: true, NeedsPixels: true, StatesAbsence: true},
 	"request":       {NeedsTraffic: true},
 	"noErrors":      {NeedsTraffic: true, StatesAbsence: true},
 	"download":      {NeedsTraffic: true},

@@ -94,6 +94,8 @@ export interface TextAssertion {
     /** How far off it may be, such as 2 min. */
     tolerance?: string;
   };
+  /** Also read the text in canvases, images and video frames. It needs: browserproof setup --ocr */
+  drawn?: boolean;
 }
 
 /** Some match of the target is seen. */
@@ -665,6 +667,35 @@ export interface AccessibilityAssertion {
   minImpact?: "minor" | "moderate" | "serious" | "critical";
 }
 
+/** Nothing looks broken in the page, or in one element. */
+export interface IntactAssertion {
+  type: "intact";
+  /** The assertion in your own words, for the report. */
+  description?: string;
+  /** Hold when the assertion would not. */
+  not?: boolean;
+  /** Check in a new tab at this address: absolute, /path, ./page.html, or "." for the final address. */
+  at?: string;
+  /** Any Playwright selector. */
+  selector?: string;
+  /** An ARIA role. */
+  role?: Role;
+  /** The label of a control. */
+  label?: string;
+  /** The value of data-testid. */
+  testId?: string;
+  /** The accessible name that goes with role. */
+  name?: string;
+  /** Match name or label whole and in its letter case. */
+  exact?: boolean;
+  /** The selector of the iframe to look in. */
+  frame?: string;
+  /** Which match, from 0; -1 is the last. */
+  nth?: number;
+  /** Selectors of elements to leave out, and kinds of defect: broken-stylesheet, broken-image, leftover-text, missing-glyph, overlapping-text, spilled-text, cut-off-text, covered-control, sideways-scroll. */
+  ignore?: ReadonlyArray<string>;
+}
+
 /** The document's HTTP status is in a range. */
 export interface StatusAssertion {
   type: "status";
@@ -1059,6 +1090,7 @@ export type Assertion =
   | AriaAssertion
   | ScreenshotAssertion
   | AccessibilityAssertion
+  | IntactAssertion
   | StatusAssertion
   | RequestAssertion
   | NoErrorsAssertion

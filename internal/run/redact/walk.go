@@ -31,7 +31,7 @@ var treatments = byField(map[treatment][]string{
 		"Inputs.OutrankedBrowser", "EarlierAttempt.Folder", "EarlierAttempt.Verdict",
 		"Event.Kind", "Event.Picture", "Event.Before", "Event.After", "Result.Status", "Result.Failure", "StepResult.Status", "StepResult.Picture",
 		"Warning.Code", "Agent.Powers", "Agent.OutputPath", "Agent.OutputSHA256", "Recheck.Lasting", "Flaw.Kind", "Diagnostic.Kind", "Picture.Path", "Picture.Kind", "Picture.SHA256", "Place.Picture", "Download.SHA256",
-		"Visual.ActualPicture", "Visual.BaselinePicture", "Visual.DiffPicture", "Scan.Engine", "Finding.Rule", "Finding.Impact",
+		"Visual.ActualPicture", "Visual.BaselinePicture", "Visual.DiffPicture", "Scan.Engine", "Finding.Rule", "Finding.Impact", "Defect.Kind",
 		// hideSpec has been through these three, and left them loadable.
 		"Report.Spec", "Result.Assertion", "StepResult.Step"},
 })
@@ -39,7 +39,7 @@ var treatments = byField(map[treatment][]string{
 // kept are the fields that hold more than a report allows until they are redacted; see [secret.Keep].
 var kept = map[string]bool{
 	"Diagnostic.Message": true, "Diagnostic.URL": true, "Diagnostic.Stack": true, "Event.Text": true, "Event.Value": true,
-	"Finding.Selector": true, "Finding.Element": true, "Finding.Summary": true,
+	"Finding.Selector": true, "Finding.Element": true, "Finding.Summary": true, "Defect.Message": true, "Defect.Selector": true,
 }
 
 func byField(fields map[treatment][]string) map[string]treatment {
