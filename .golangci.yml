@@ -86,6 +86,7 @@ linters:
           files: [$all, "!${base-path}/capture/internal/engine/**", "!${base-path}/capture/browser.go", "!$test"]
           deny:
             - {pkg: "browserproof/capture/internal/engine/cdp", desc: "use the interfaces in capture/internal/engine"}
+            - {pkg: "browserproof/capture/internal/engine/bidi", desc: "use the interfaces in capture/internal/engine"}
         sigstore:
           list-mode: lax
           files: [$all, "!${base-path}/proof/**", "!$test"]

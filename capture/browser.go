@@ -16,6 +16,8 @@ import (
 
 	"browserproof/capture/internal/act"
 	"browserproof/capture/internal/engine"
+	"browserproof/capture/internal/engine/bidi"
+	"browserproof/capture/internal/engine/bidi/firefox"
 	"browserproof/capture/internal/engine/cdp"
 	"browserproof/capture/internal/engine/cdp/chromium"
 	"browserproof/internal/leaf/scratch"
@@ -74,7 +76,7 @@ type ConnectOptions struct {
 	Endpoint string
 }
 
-// A Browser is a running Chromium. Several goroutines may use it, each with its own [Session].
+// A Browser is a running Chromium or Firefox. Several goroutines may use it, each with its own [Session].
 type Browser struct {
 	engine engine.Browser
 	driver *act.Driver
@@ -94,6 +96,11 @@ func Launch(ctx context.Context, o LaunchOptions) (*Browser, error) {
 	return open(ctx, o.Node, o.Driver, func(ctx context.Context, b *Browser) (engine.Browser, error) {
 		if o.EarlyDriver {
 			b.driver.Start()
+		}
+		if o.Firefox && o.Lend != nil {
+			return nil, fmt.Errorf("only Chromium can be lent to an agent: %w", errors.ErrUnsupported)
+		} else if o.Firefox {
+			return bidi.Launch(ctx, firefox.Options{Path: o.Browser, Headed: o.Headed, Dir: b.dir.Path})
 		}
 		options := chromium.Options{Path: o.Browser, Headed: o.Headed, NoSandbox: o.NoSandbox, Dir: b.dir.Path}
 		if o.Lend == nil {

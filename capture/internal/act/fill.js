@@ -11,7 +11,8 @@ function guardFill(target, text) {
     const path = event.composedPath();
     // A field that was drawn anew has a successor, and an editor takes the events of all its parts.
     if (!field.isConnected || path.includes(field) || (path[0] instanceof Node && path[0].contains(field))) arrived = true;
-    else if (event.isTrusted && !arrived) event.preventDefault();
+    // In Firefox the fill announces its text itself, so that event is not trusted.
+    else if ((event.isTrusted || /** @type {InputEvent} */ (event).data === text) && !arrived) event.preventDefault();
   };
   const listening = new AbortController();
   for (const type of ["beforeinput", "input"]) addEventListener(type, heard, { capture: true, signal: listening.signal });

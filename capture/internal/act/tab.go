@@ -64,7 +64,9 @@ func (t *Tab) connect() (playwright.Page, error) {
 		return nil, err
 	}
 	go t.watch(link)
+	// Playwright has no call that connects over BiDi. Our launcher makes this one do that, when the header says so.
 	browser, err := t.driver.pw.Chromium.ConnectOverCDP(link.Address(), playwright.BrowserTypeConnectOverCDPOptions{
+		Headers: map[string]string{"Browserproof-Protocol": link.Protocol()},
 		IsLocal: new(link.SharesFiles()), NoDefaults: new(true), ArtifactsDir: &t.driver.scratch, Timeout: new(0.0),
 	})
 	if err != nil {

@@ -107,9 +107,17 @@ type Realm interface {
 	FindGeneratedText(ctx context.Context, method string) error
 }
 
+// LibraryLoader returns the JavaScript function with which an engine does [Realm.Load].
+func LibraryLoader(source string) string {
+	// With these names taken, a library cannot mistake an element whose id is "module" or "define" for a loader.
+	return "function () { (function () { let module, exports, define;\n" + source + "\n}).call(window) }"
+}
+
 // A Link is an address at which one Playwright client can reach one tab.
 type Link interface {
 	Address() string
+	// Protocol is what is spoken there: "cdp" or "bidi".
+	Protocol() string
 	// SharesFiles reports whether the browser can read this machine's files by their paths.
 	SharesFiles() bool
 	// Left is closed once the client has come and gone.

@@ -42,7 +42,8 @@ func Blocked(address string) error {
 	return PageFaultf("the tab at %s is blocked: a dialog is open in it, or a script of it never ends\nanswer the dialog, and run again", address)
 }
 
-// A NetworkError is the browser's code for a navigation that failed, such as "net::ERR_CONNECTION_REFUSED".
+// A NetworkError is the code for a navigation that failed, such as "net::ERR_CONNECTION_REFUSED".
+// Every engine uses Chromium's name for a failure that has one.
 type NetworkError string
 
 var networkWords = map[NetworkError]string{

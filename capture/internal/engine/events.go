@@ -57,6 +57,9 @@ type RequestEnded struct {
 	Body func(context.Context) (string, error)
 }
 
+// RequestsUnseen says that from now on requests may be sent that the engine cannot report. Sender is such as "a service worker".
+type RequestsUnseen struct{ Sender string }
+
 // MessageReceived says that a WebSocket or an event stream has brought something.
 type MessageReceived struct{ Tab Tab }
 

@@ -7,6 +7,7 @@ type Internals struct {
 	// Value is its value property, or nil if that is no text, number or list of them.
 	Value *string
 	// States are those that it gives assistive technology, by their ARIA names without the prefix.
+	// It is nil if the engine cannot read them.
 	States map[string]string
 }
 
@@ -15,3 +16,10 @@ type InternalsReader interface {
 	// Internals calls a method that returns an element, and reads that element's.
 	Internals(ctx context.Context, method string, args ...any) (Internals, error)
 }
+
+// ValueProperty is a JavaScript function that gives [Internals.Value] of this. It has to run in
+// the page's own world, which is the only one that has a custom element's class.
+const ValueProperty = `function () {
+	const value = this.value;
+	return typeof value === "string" || typeof value === "number" || Array.isArray(value) ? "" + value : null;
+}`

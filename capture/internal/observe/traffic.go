@@ -20,12 +20,20 @@ func (l *Look) noteLateArrival(q *query, what string) {
 	}
 }
 
+// noteUnseenSender keeps what the browser does not report from counting as not having happened.
+func (l *Look) noteUnseenSender(q *query, what string) {
+	if sender := l.tab.Log.Unseen(); sender != "" {
+		q.o.Doubt = fmt.Sprintf("the site runs %s, whose own %s this browser does not report", sender, what)
+	}
+}
+
 func (l *Look) observeErrors(_ context.Context, q *query) error {
 	var dropped int
 	if q.o.Errors, dropped = l.tab.Log.Errors(l.tab.Counts); dropped > 0 {
 		q.o.Incomplete = fmt.Sprintf("%d more errors were not recorded", dropped)
 	}
 	l.noteLateArrival(q, "errors")
+	l.noteUnseenSender(q, "errors")
 	return nil
 }
 
@@ -71,6 +79,7 @@ func (l *Look) observeRequests(_ context.Context, q *query) error {
 		q.o.Incomplete = fmt.Sprintf("only the last %d requests were kept", limits.Requests)
 	}
 	l.noteLateArrival(q, "requests")
+	l.noteUnseenSender(q, "requests")
 	q.nearest = func(context.Context) string {
 		var lines []string
 		for _, r := range all {

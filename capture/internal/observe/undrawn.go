@@ -55,7 +55,7 @@ func (l *Look) doubtUnreadText(ctx context.Context, q *query, scopes []scope) er
 		if whole == 0 || s.whole {
 			whole = u.Area
 		}
-		if q.o.Doubt = cmp.Or(u.pictureDoubt(whole), listDoubt(u.List)); q.o.Doubt != "" {
+		if q.o.Doubt = cmp.Or(u.pictureDoubt(whole), listDoubt(u.List), s.counterDoubt(q)); q.o.Doubt != "" {
 			break
 		}
 	}

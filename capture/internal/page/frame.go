@@ -181,7 +181,9 @@ func (r *reader) readDocument(ctx context.Context, observer engine.Realm, earlie
 	if err = observer.Call(ctx, &d, "read", r, false, known); err != nil || !d.NeedsLayout {
 		return d, err
 	}
-	if err := observer.FindGeneratedText(ctx, "addLaidOut"); err != nil {
+	if err := observer.FindGeneratedText(ctx, "addLaidOut"); errors.Is(err, errors.ErrUnsupported) {
+		return d, nil
+	} else if err != nil {
 		return d, err
 	}
 	d = documentReading{}

@@ -29,6 +29,8 @@ type Log struct {
 	requests        []*request
 	droppedRequests bool
 	open            map[string]*request
+	// unseen says who may send requests that the engine cannot report, if anyone.
+	unseen string
 	// answers counts, since the latest step, how often each resource has been answered.
 	answers map[string]int
 	// acting is true once a step has acted.
@@ -110,6 +112,8 @@ func (l *Log) Record(event engine.Event) {
 	case engine.RequestEnded:
 		l.readRefusal(e)
 		l.end(e.ID, e.Failure)
+	case engine.RequestsUnseen:
+		l.unseen = e.Sender
 	case engine.MessageReceived:
 		l.messaged[e.Tab] = time.Now()
 	case engine.DocumentParsed:
@@ -258,6 +262,13 @@ func (l *Log) Sent(counts func(engine.Tab) bool) (list []Sent, dropped bool) {
 		}
 	}
 	return list, l.droppedRequests
+}
+
+// Unseen says who may have sent requests that the log lacks, such as "a service worker". It is "" if nobody has.
+func (l *Log) Unseen() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.unseen
 }
 
 // Writes returns the writes that steps began, but for those that the page itself gave up.

@@ -28,6 +28,8 @@ type Gateway struct {
 	name      string
 	port      int
 	server    *http.Server
+	// verifiesAll is true for a browser that checks no certificate itself.
+	verifiesAll bool
 	// opened has the tunnels whose requests the server reads.
 	opened tunnelListener
 	life   context.Context
@@ -52,7 +54,13 @@ const maxFailures = 1000
 var silent = log.New(io.Discard, "", 0)
 
 // StartGateway starts a gateway, for a browser that trusts [GatewayKey]. The caller must close it.
-func StartGateway(s Settings) (*Gateway, error) {
+func StartGateway(s Settings) (*Gateway, error) { return startGateway(s, false) }
+
+// StartVerifyingGateway is [StartGateway] for a browser that cannot trust one key alone, and
+// so has to accept every certificate. The gateway opens all TLS, and checks in the browser's place.
+func StartVerifyingGateway(s Settings) (*Gateway, error) { return startGateway(s, true) }
+
+func startGateway(s Settings, verifiesAll bool) (*Gateway, error) {
 	t, err := newTransport(s)
 	if err != nil {
 		return nil, err
@@ -62,7 +70,7 @@ func StartGateway(s Settings) (*Gateway, error) {
 	if err != nil {
 		return nil, fmt.Errorf("could not listen on loopback for the project's access: %w", err)
 	}
-	g := &Gateway{transport: t, name: strings.ToLower(rand.Text()) + ".localhost", port: port, routes: map[string]route{}, failures: map[failureKey]error{}}
+	g := &Gateway{transport: t, verifiesAll: verifiesAll, name: strings.ToLower(rand.Text()) + ".localhost", port: port, routes: map[string]route{}, failures: map[failureKey]error{}}
 	g.life, g.end = context.WithCancel(context.Background())
 	g.opened = tunnelListener{g.life, make(chan net.Conn)}
 	g.server = &http.Server{Handler: http.HandlerFunc(g.serve), ErrorLog: silent, ConnContext: withTunnel, BaseContext: func(net.Listener) context.Context { return g.life }}

@@ -73,7 +73,8 @@ func (g *Gateway) carry(t *tunnel) error {
 func (g *Gateway) routeTo(origin *url.URL) (route, error) {
 	s := g.transport.settings
 	needsCredentials := s.IsSite(origin) && s.HasCredentials()
-	if !isSecure(origin) || !needsCredentials && !s.IgnoreHTTPSErrors && len(s.CACertificate) == 0 {
+	mustOpen := needsCredentials || s.IgnoreHTTPSErrors || g.verifiesAll
+	if !isSecure(origin) || !mustOpen && len(s.CACertificate) == 0 {
 		return route{opened: needsCredentials}, nil
 	}
 	g.mu.Lock()
@@ -84,12 +85,12 @@ func (g *Gateway) routeTo(origin *url.URL) (route, error) {
 	}
 	state, err := g.handshake(origin)
 	switch {
-	case s.IsSite(origin) && err != nil:
+	case (s.IsSite(origin) || g.verifiesAll) && err != nil:
 		return way, err
 	case err != nil: // the browser may know of an authority that the system does not
 		return way, nil
 	}
-	way = route{opened: needsCredentials || s.IgnoreHTTPSErrors || s.vouchesFor(state.VerifiedChains), protocol: state.NegotiatedProtocol}
+	way = route{opened: mustOpen || s.vouchesFor(state.VerifiedChains), protocol: state.NegotiatedProtocol}
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	g.routes[origin.Host] = way

@@ -22,21 +22,24 @@ const (
 )
 
 // A driver's folder holds playwright-core in playwright/, V8's code cache in
-// code-cache/, and these two files. playwright-go looks for the first.
+// code-cache/, and these three files. playwright-go looks for the first.
 const (
 	entryPath    = "package/cli.js"
+	bidiPath     = "package/bidi.js"
 	launcherPath = "node.sh"
 )
 
 var (
 	//go:embed launcher/cli.js
 	entryScript string
+	//go:embed launcher/bidi.js
+	bidiScript string
 	//go:embed launcher/node.sh
 	launcherScript string
 )
 
 func ownFiles() map[string]string {
-	return map[string]string{entryPath: entryScript, launcherPath: launcherScript}
+	return map[string]string{entryPath: entryScript, bidiPath: bidiScript, launcherPath: launcherScript}
 }
 
 // driverDir is named after its content, so that releases can share a cache.
@@ -45,7 +48,7 @@ func driverDir() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	content := sha256.Sum256([]byte(driverDigest + entryScript + launcherScript))
+	content := sha256.Sum256([]byte(driverDigest + entryScript + bidiScript + launcherScript))
 	return filepath.Join(cache, fmt.Sprintf("driver-%s-%x", driverVersion, content[:4])), nil
 }
 

@@ -10,7 +10,9 @@ import (
 )
 
 // IsErrorPage reports whether address is that of the page which a browser shows in place of one that it cannot reach.
-func IsErrorPage(address string) bool { return strings.HasPrefix(address, "chrome-error:") }
+func IsErrorPage(address string) bool {
+	return strings.HasPrefix(address, "chrome-error:") || address == "about:neterror"
+}
 
 // FinalAddress is where the browser ended. For a page that could not be reached, it is that page's own address.
 func FinalAddress(r *schema.Report) string {

@@ -2,12 +2,8 @@ package cdp
 
 import (
 	"context"
-	"crypto/x509"
 	"errors"
-	"net"
 	"slices"
-	"strings"
-	"syscall"
 
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/chromium"
@@ -83,7 +79,7 @@ func (c *browserContext) failureOf(requestID, code string) string {
 	if !known || !slices.Contains(hangUps, code) {
 		return code
 	}
-	if cause := codeOf(c.gateway.Failure(address.(string))); cause != "" {
+	if cause := engine.CodeOf(c.gateway.Failure(address.(string))); cause != "" {
 		return cause
 	}
 	return code
@@ -92,49 +88,4 @@ func (c *browserContext) failureOf(requestID, code string) string {
 // navigationError is the error for the tab's latest navigation, which failed with a code.
 func (t *tab) navigationError(code string) error {
 	return engine.NetworkError(t.context.failureOf(t.loadingNow().request, code))
-}
-
-var errorCodes = []struct {
-	err  error
-	code string
-}{
-	{access.ErrPassword, "net::ERR_INVALID_AUTH_CREDENTIALS"},
-	{access.ErrNoCertificate, "net::ERR_SSL_CLIENT_AUTH_CERT_NEEDED"},
-	{access.ErrCertificate, "net::ERR_BAD_SSL_CLIENT_AUTH_CERT"},
-	{access.ErrProxyPassword, "net::ERR_PROXY_AUTH_REQUESTED"},
-	{access.ErrProxyUnreachable, "net::ERR_PROXY_CONNECTION_FAILED"},
-	{access.ErrProxyRefused, "net::ERR_TUNNEL_CONNECTION_FAILED"},
-	{syscall.ECONNREFUSED, "net::ERR_CONNECTION_REFUSED"},
-	{syscall.ECONNRESET, "net::ERR_CONNECTION_RESET"},
-	{syscall.ETIMEDOUT, "net::ERR_CONNECTION_TIMED_OUT"},
-	{syscall.EHOSTUNREACH, "net::ERR_ADDRESS_UNREACHABLE"},
-	{syscall.ENETUNREACH, "net::ERR_ADDRESS_UNREACHABLE"},
-}
-
-// codeOf returns the browser's code for one of Go's errors, or "" if it has none.
-func codeOf(err error) string {
-	if err == nil {
-		return ""
-	}
-	for _, known := range errorCodes {
-		if errors.Is(err, known.err) {
-			return known.code
-		}
-	}
-	invalid, isInvalid := errors.AsType[x509.CertificateInvalidError](err)
-	switch text := err.Error(); {
-	case errors.As(err, new(*net.DNSError)):
-		return "net::ERR_NAME_NOT_RESOLVED"
-	case errors.As(err, new(x509.UnknownAuthorityError)):
-		return "net::ERR_CERT_AUTHORITY_INVALID"
-	case errors.As(err, new(x509.HostnameError)):
-		return "net::ERR_CERT_COMMON_NAME_INVALID"
-	case isInvalid && invalid.Reason == x509.Expired:
-		return "net::ERR_CERT_DATE_INVALID"
-	case strings.Contains(text, "x509: "):
-		return "net::ERR_CERT_INVALID"
-	case strings.Contains(text, "tls: "):
-		return "net::ERR_SSL_PROTOCOL_ERROR"
-	}
-	return ""
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
-	"time"
 
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/chromium"
@@ -14,9 +13,6 @@ import (
 	"browserproof/capture/internal/engine/cdp/door"
 	"browserproof/internal/leaf/access"
 )
-
-// backgroundTimeout bounds the calls that an event sets off, for which nobody waits.
-const backgroundTimeout = 30 * time.Second
 
 // A Browser is a Chromium that we launched, attached to, or reach through a host.
 type Browser struct {
@@ -100,7 +96,7 @@ func (b *Browser) onEvent(m devtools.Message) {
 			return
 		}
 		if a.WaitingForDebugger {
-			inBackground(func(ctx context.Context) {
+			engine.InBackground(func(ctx context.Context) {
 				_ = b.root.Conn.Session(a.SessionID).Batch(ctx, resume)
 				_ = b.root.Call(ctx, "Target.detachFromTarget", devtools.Params{"sessionId": a.SessionID}, nil)
 			})
@@ -136,14 +132,6 @@ func (b *Browser) endSession(id string) {
 	if ended != nil {
 		ended()
 	}
-}
-
-func inBackground(work func(context.Context)) {
-	go func() {
-		ctx, cancel := context.WithTimeout(context.Background(), backgroundTimeout)
-		defer cancel()
-		work(ctx)
-	}()
 }
 
 func (b *Browser) isHeadless() bool { return strings.Contains(b.userAgent, "Headless") }

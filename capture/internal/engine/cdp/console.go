@@ -38,35 +38,15 @@ func (v remoteValue) String() string {
 	return cmp.Or(v.Description, v.Subtype, v.Type)
 }
 
-type stackTrace struct {
-	CallFrames []struct {
-		FunctionName, URL        string
-		LineNumber, ColumnNumber int
-	}
-}
-
-// String writes the calls as an Error's stack has them. The protocol counts lines and columns from 0.
-func (s stackTrace) String() string {
-	var lines []string
-	for _, f := range s.CallFrames {
-		place := fmt.Sprintf("%s:%d:%d", cmp.Or(f.URL, "<anonymous>"), f.LineNumber+1, f.ColumnNumber+1)
-		if f.FunctionName != "" {
-			place = fmt.Sprintf("%s (%s)", f.FunctionName, place)
-		}
-		lines = append(lines, "at "+place)
-	}
-	return strings.Join(lines, "\n")
-}
-
 // logEvent holds the fields that we read of a console call, an uncaught exception and an entry of the browser's own log.
 type logEvent struct {
 	Type             string
 	Args             []remoteValue
-	StackTrace       stackTrace
+	StackTrace       engine.StackTrace
 	ExceptionDetails struct {
 		Text, URL  string
 		Exception  *remoteValue
-		StackTrace stackTrace
+		StackTrace engine.StackTrace
 	}
 	Entry struct{ Source, Level, Text, URL string }
 }

@@ -2,7 +2,6 @@ package cdp
 
 import (
 	"context"
-	_ "embed" // for the clock's script
 	"fmt"
 	"slices"
 
@@ -10,9 +9,6 @@ import (
 	"browserproof/capture/internal/engine/cdp/devtools"
 	"browserproof/internal/leaf/devices"
 )
-
-//go:embed clock.js
-var clockScript string
 
 // device returns the device that the context's tabs play. It is zero if there is none, as in someone else's browser.
 func (c *browserContext) device() (device devices.Device) {
@@ -39,8 +35,7 @@ func identity(s engine.Settings) devtools.Params {
 func (t *target) timeAndPlace() (calls []devtools.Call) {
 	e := t.context.settings.Emulation
 	if !e.Clock.IsZero() {
-		// It runs in the page's own world. Our scripts are in another, and keep the real time.
-		calls = append(calls, devtools.Call{Method: "Page.addScriptToEvaluateOnNewDocument", Params: devtools.Params{"source": t.context.fixClock(), "runImmediately": true}})
+		calls = append(calls, devtools.Call{Method: "Page.addScriptToEvaluateOnNewDocument", Params: devtools.Params{"source": engine.FixedClock(e.Clock), "runImmediately": true}})
 	}
 	if at := e.Geolocation; at != nil {
 		calls = append(calls, devtools.Call{Method: "Emulation.setGeolocationOverride", Optional: !t.isTab(),
@@ -56,13 +51,9 @@ func (t *target) workerEmulation() (calls []devtools.Call) {
 		calls = append(calls, devtools.Call{Method: "Network.setUserAgentOverride", Params: identity(c.settings), Optional: true})
 	}
 	if c.browser.live == nil && !c.settings.Emulation.Clock.IsZero() {
-		calls = append(calls, devtools.Call{Method: "Runtime.evaluate", Params: devtools.Params{"expression": c.fixClock()}, Optional: true})
+		calls = append(calls, devtools.Call{Method: "Runtime.evaluate", Params: devtools.Params{"expression": engine.FixedClock(c.settings.Emulation.Clock)}, Optional: true})
 	}
 	return calls
-}
-
-func (c *browserContext) fixClock() string {
-	return fmt.Sprintf("(() => {%s\nfixClock(%d)})()", clockScript, c.settings.Emulation.Clock.UnixMilli())
 }
 
 // grantPermissions gives every origin of the context what the spec allows. The browser then refuses all else without asking.

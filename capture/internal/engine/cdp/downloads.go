@@ -24,7 +24,7 @@ func (c *browserContext) onDownload(m devtools.Message) {
 			Filename: e.SuggestedFilename,
 			Wait:     func() (string, error) { return c.awaitDownload(done) },
 			Cancel: func() {
-				inBackground(func(ctx context.Context) {
+				engine.InBackground(func(ctx context.Context) {
 					_ = c.browser.root.Call(ctx, "Browser.cancelDownload", c.named(devtools.Params{"guid": e.GUID}), nil)
 				})
 			},

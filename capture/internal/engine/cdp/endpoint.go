@@ -16,7 +16,7 @@ import (
 
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/chromium"
-	"browserproof/capture/internal/engine/cdp/devtools"
+	"browserproof/capture/internal/engine/socket"
 )
 
 var (
@@ -65,7 +65,7 @@ func dial(ctx context.Context, endpoint string) (engine.Transport, error) {
 	if err != nil {
 		return nil, err
 	}
-	transport, err := devtools.Dial(ctx, address)
+	transport, err := socket.Dial(ctx, address)
 	if refused, ok := errors.AsType[*net.OpError](err); ok {
 		return nil, refused
 	}

@@ -88,7 +88,7 @@ func (t *target) onIntercepted(m devtools.Message) {
 		if p := devtools.ParamsOf[pausedRequest](m); p.ResponseStatusCode == 0 && p.ResponseErrorReason == "" {
 			t.rule(p)
 		} else {
-			inBackground(func(ctx context.Context) { t.passAnswerOn(ctx, p) })
+			engine.InBackground(func(ctx context.Context) { t.passAnswerOn(ctx, p) })
 		}
 	}
 }
@@ -101,7 +101,7 @@ func (t *target) rule(p pausedRequest) {
 		held.Kind, held.InFrame = "document", p.FrameID != t.tab.id
 	}
 	ruling := t.context.settings.Intercept(held)
-	inBackground(func(ctx context.Context) {
+	engine.InBackground(func(ctx context.Context) {
 		if ruling.Answer != nil {
 			if t.fulfil(ctx, p, *ruling.Answer) == nil && ruling.Done != nil {
 				ruling.Done(*ruling.Answer)

@@ -8,12 +8,6 @@ import (
 	"browserproof/capture/internal/engine/cdp/devtools"
 )
 
-// valueProperty runs in the page's own world, which is the only one that has a custom element's class.
-const valueProperty = `function () {
-	const value = this.value;
-	return typeof value === "string" || typeof value === "number" || Array.isArray(value) ? "" + value : null;
-}`
-
 func (r *realm) Internals(ctx context.Context, method string, args ...any) (internals engine.Internals, err error) {
 	element, err := r.apply(ctx, "function (m, ...a) { return this[m](...a) }", append([]any{method}, args...)...)
 	if err != nil {
@@ -37,7 +31,7 @@ func (r *realm) Internals(ctx context.Context, method string, args ...any) (inte
 		}
 	}
 	err = r.session.Batch(ctx,
-		devtools.Call{Method: "Runtime.callFunctionOn", Params: devtools.Params{"objectId": inPage.Object.ObjectID, "functionDeclaration": valueProperty, "silent": true}, Result: &property},
+		devtools.Call{Method: "Runtime.callFunctionOn", Params: devtools.Params{"objectId": inPage.Object.ObjectID, "functionDeclaration": engine.ValueProperty, "silent": true}, Result: &property},
 		devtools.Call{Method: "Accessibility.getPartialAXTree", Params: devtools.Params{"backendNodeId": described.Node.BackendNodeID, "fetchRelatives": false}, Result: &tree},
 	)
 	internals = engine.Internals{Value: property.Result.Value, States: map[string]string{}}

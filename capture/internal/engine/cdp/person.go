@@ -54,7 +54,7 @@ func (t *target) onPerson(m devtools.Message) {
 		t.context.emit(engine.PickCancelled{})
 	case "Overlay.inspectNodeRequested":
 		node := devtools.ParamsOf[struct{ BackendNodeID int }](m).BackendNodeID
-		inBackground(func(ctx context.Context) { t.passPicked(ctx, node) })
+		engine.InBackground(func(ctx context.Context) { t.passPicked(ctx, node) })
 	}
 }
 

@@ -162,8 +162,7 @@ func (r *realm) Load(ctx context.Context, name string, source func() (string, er
 	if err != nil {
 		return err
 	}
-	// With these names taken, a library cannot mistake an element whose id is "module" or "define" for a loader.
-	_, err = r.apply(ctx, "function () { (function () { let module, exports, define;\n"+text+"\n}).call(window) }")
+	_, err = r.apply(ctx, engine.LibraryLoader(text))
 	r.libraries[name] = err == nil
 	return err
 }

@@ -3,14 +3,11 @@ package cdp
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"net"
-	"net/http"
 	"sync"
-	"time"
 
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/devtools"
+	"browserproof/capture/internal/engine/socket"
 )
 
 // A relay lets one client, Playwright, use our connection as if it were the browser's own
@@ -19,15 +16,13 @@ import (
 type relay struct {
 	tab     *tab
 	address string
-	server  *http.Server
 	// root is the session that stands for the browser itself to the client.
 	root devtools.Session
 	// outbox keeps a slow client from holding up the goroutine that reads the connection.
 	outbox chan devtools.Message
 	// life ends when the client leaves or the relay is closed.
-	life    context.Context
-	end     context.CancelFunc
-	serving sync.Once
+	life context.Context
+	end  context.CancelFunc
 
 	mu sync.Mutex
 	// sessions are the client's, and world is the name of its isolated world.
@@ -45,34 +40,29 @@ func (t *tab) Share(ctx context.Context) (engine.Link, error) {
 	if err != nil {
 		return nil, err
 	}
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return nil, err
-	}
-	path := "/" + rand.Text()
-	r := &relay{tab: t, address: "ws://" + listener.Addr().String() + path, root: root, outbox: make(chan devtools.Message, 1<<13), sessions: map[string]bool{}}
+	r := &relay{tab: t, root: root, outbox: make(chan devtools.Message, 1<<13), sessions: map[string]bool{}}
 	r.life, r.end = context.WithCancel(context.Background())
 	r.route(root.ID, true)
-	routes := http.NewServeMux()
-	routes.HandleFunc(path, func(w http.ResponseWriter, request *http.Request) { r.serving.Do(func() { r.serve(w, request) }) })
-	r.server = &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
-	go func() { _ = r.server.Serve(listener) }()
+	if r.address, err = socket.ServeOne(r.life, r.serve, r.end); err != nil {
+		r.Close()
+		return nil, err
+	}
 	return r, nil
 }
 
+func (r *relay) Protocol() string      { return "cdp" }
 func (r *relay) Address() string       { return r.address }
 func (r *relay) Left() <-chan struct{} { return r.life.Done() }
 func (r *relay) SharesFiles() bool     { return r.tab.context.browser.host == nil }
 
 func (r *relay) Close() {
 	r.end()
-	_ = r.server.Close()
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for id := range r.sessions {
 		r.root.Conn.Session(id).Listen(nil)
 	}
-	inBackground(func(ctx context.Context) {
+	engine.InBackground(func(ctx context.Context) {
 		_ = r.tab.context.browser.root.Call(ctx, "Target.detachFromTarget", devtools.Params{"sessionId": r.root.ID}, nil)
 	})
 }
@@ -90,13 +80,7 @@ func (r *relay) route(sessionID string, on bool) {
 	}
 }
 
-func (r *relay) serve(w http.ResponseWriter, request *http.Request) {
-	defer r.end()
-	client, err := devtools.Accept(w, request)
-	if err != nil {
-		return
-	}
-	context.AfterFunc(r.life, func() { _ = client.Close() })
+func (r *relay) serve(client engine.Transport) {
 	go r.write(client)
 	// Nothing that the client says on leaving may reach the browser.
 	for data, err := client.Read(); err == nil && r.life.Err() == nil; data, err = client.Read() {

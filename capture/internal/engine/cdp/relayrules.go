@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/devtools"
 )
 
@@ -104,7 +105,7 @@ func (r *relay) makeClientWorld(m devtools.Message) {
 	params := devtools.Params{"frameId": created.FrameID, "worldName": r.world, "grantUniveralAccess": true}
 	r.mu.Unlock()
 	if created.IsDefault && params["worldName"] != "" {
-		inBackground(func(ctx context.Context) {
+		engine.InBackground(func(ctx context.Context) {
 			_ = r.root.Conn.Session(m.SessionID).Call(ctx, "Page.createIsolatedWorld", params, nil)
 		})
 	}

@@ -141,6 +141,6 @@ func answerWithEmptyPage(session devtools.Session, origin string) func(devtools.
 			}}
 		}
 		params["requestId"] = paused.RequestID
-		inBackground(func(ctx context.Context) { _ = session.Call(ctx, method, params, nil) })
+		engine.InBackground(func(ctx context.Context) { _ = session.Call(ctx, method, params, nil) })
 	}
 }

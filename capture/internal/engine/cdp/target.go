@@ -40,7 +40,7 @@ func (c *browserContext) listenTo(t *target, ended func()) {
 			ended()
 		}
 	})
-	inBackground(func(ctx context.Context) {
+	engine.InBackground(func(ctx context.Context) {
 		err := t.session.Batch(ctx, append(t.setUp(), resume)...)
 		if t.isTab() {
 			t.tab.update(func() { t.tab.isSetUp, t.tab.setUpErr = true, err })
@@ -137,7 +137,7 @@ func (t *target) onPage(m devtools.Message) {
 	case "Page.javascriptDialogOpening":
 		e := devtools.ParamsOf[struct{ Type, Message, DefaultPrompt string }](m)
 		t.context.emit(engine.DialogOpened{Tab: tab, Kind: e.Type, Message: e.Message, Default: e.DefaultPrompt, Answer: func(accept bool, text string) {
-			inBackground(func(ctx context.Context) {
+			engine.InBackground(func(ctx context.Context) {
 				_ = t.session.Call(ctx, "Page.handleJavaScriptDialog", devtools.Params{"accept": accept, "promptText": text}, nil)
 			})
 		}})

@@ -87,7 +87,9 @@ function saveCaches() {
  * @returns {Buffer[]}
  */
 function onlyDriver(source) {
-  return [source.subarray(0, source.lastIndexOf('\ninit_coreBundle();')), Buffer.from('\ninit_driver(); module.exports = runDriver;')];
+  const ending = '\ninit_driver(); module.exports = { runDriver, Chromium, WebSocketTransport, RecentLogsCollector, ' +
+    'BidiBrowser, BidiContext: BidiBrowserContext2, BidiKeyboard: RawKeyboardImpl2 };';
+  return [source.subarray(0, source.lastIndexOf('\ninit_coreBundle();')), Buffer.from(ending)];
 }
 
 /**
@@ -106,7 +108,9 @@ function withoutMcp(source) {
 function loadDriver() {
   process.on('exit', saveCaches);
   const utils = load('utilsBundle', withoutMcp, {});
-  return load('coreBundle', onlyDriver, { './utilsBundle': utils });
+  const core = load('coreBundle', onlyDriver, { './utilsBundle': utils });
+  require('./bidi.js')(core);
+  return core.runDriver;
 }
 
 if (command === '--version') {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"browserproof/capture/internal/engine"
-	"browserproof/capture/internal/engine/cdp/devtools"
+	"browserproof/capture/internal/engine/socket"
 )
 
 // start connects through a port, since a child cannot be handed extra pipes here.
@@ -19,7 +19,7 @@ func (p *Process) start(ctx context.Context, profile string) (engine.Transport, 
 	if err != nil {
 		return nil, err
 	}
-	return devtools.Dial(ctx, address)
+	return socket.Dial(ctx, address)
 }
 
 func kill(process *os.Process) { _ = process.Kill() }

@@ -2,13 +2,8 @@ package devtools
 
 import (
 	"bufio"
-	"context"
 	"errors"
 	"io"
-	"net/http"
-	"time"
-
-	"github.com/coder/websocket"
 
 	"browserproof/capture/internal/engine"
 )
@@ -38,44 +33,3 @@ func (p pipe) Write(message []byte) error {
 }
 
 func (p pipe) Close() error { return errors.Join(p.out.Close(), p.source.Close()) }
-
-type socket struct{ conn *websocket.Conn }
-
-func newSocket(conn *websocket.Conn) socket {
-	conn.SetReadLimit(-1)
-	return socket{conn}
-}
-
-// Dial connects to a browser's WebSocket address.
-func Dial(ctx context.Context, address string) (engine.Transport, error) {
-	conn, _, err := websocket.Dial(ctx, address, nil)
-	if err != nil {
-		return nil, err
-	}
-	return newSocket(conn), nil
-}
-
-// Accept takes a client's WebSocket connection.
-func Accept(w http.ResponseWriter, r *http.Request) (engine.Transport, error) {
-	conn, err := websocket.Accept(w, r, nil)
-	if err != nil {
-		return nil, err
-	}
-	return newSocket(conn), nil
-}
-
-func (s socket) Read() ([]byte, error) {
-	_, message, err := s.conn.Read(context.Background())
-	return message, err
-}
-
-// writeTimeout is how long a peer may refuse to read before it is dropped.
-const writeTimeout = 15 * time.Second
-
-func (s socket) Write(message []byte) error {
-	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
-	defer cancel()
-	return s.conn.Write(ctx, websocket.MessageText, message)
-}
-
-func (s socket) Close() error { return s.conn.CloseNow() }

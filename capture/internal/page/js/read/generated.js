@@ -8,8 +8,11 @@ function addLaidOut(el, pseudo, text) {
   laidOut.set(el, { ...laidOut.get(el), [pseudo]: text });
 }
 
+/** Stands for a counter or a quote whose text is not known. */
+const UNKNOWN = "\uFFFC";
+
 /**
- * The text of a ::before or ::after, or null if only the layout knows it.
+ * The text of a ::before or ::after. It has UNKNOWN where only the layout knows it, and has not told.
  * @param {Element} el @param {string} pseudo @param {string} content Its computed content.
  */
 function generatedText(el, pseudo, content) {
@@ -17,7 +20,11 @@ function generatedText(el, pseudo, content) {
   const token = /"((?:[^"\\]|\\.)*)"|[\w-]+\((?:"(?:[^"\\]|\\.)*"|[^)])*\)|[\w-]+|\//gs;
   for (const [whole, string] of content.matchAll(token)) {
     if (whole === "/") break; // what follows is for screen readers
-    if (/^(counter|open-quote|close-quote)/.test(whole)) return laidOut.get(el)?.[pseudo] ?? null;
+    if (/^(counter|open-quote|close-quote)/.test(whole)) {
+      const known = laidOut.get(el)?.[pseudo];
+      if (known !== undefined) return known;
+      text += UNKNOWN;
+    }
     text += (string ?? "").replace(/\\([0-9a-f]{1,6}) ?|\\(.)/gis, (_, hex, literal) => literal ?? String.fromCodePoint(parseInt(hex, 16)));
   }
   return text.replace(/\p{Private_Use}/gu, " "); // icon fonts
@@ -61,7 +68,7 @@ function shownCase(text, style, midWord) {
 /** How many pixels of ink text takes in a style, leaving out emoji, which take no colour. @param {string} text @param {CSSStyleDeclaration} style */
 function inkOf(text, style) {
   const size = parseFloat(style.fontSize);
-  const line = shownCase(text, style, false).replace(/\p{Emoji_Presentation}|\p{Emoji}\uFE0F/gu, "").replace(/\s+/g, " ");
+  const line = shownCase(text, style, false).replace(/\p{Emoji_Presentation}|\p{Emoji}\uFE0F|\uFFFC/gu, "").replace(/\s+/g, " ");
   const width = Math.min(16000, Math.ceil(size * 1.5 * (line.length + 1))) || 1;
   const height = Math.ceil(size * 2) || 1;
   const pen = /** @type {OffscreenCanvasRenderingContext2D} */ (new OffscreenCanvas(width, height).getContext("2d", { willReadFrequently: true }));

@@ -126,11 +126,11 @@ class Scan {
     const content = style.content;
     if (content === "none" || content === "normal" || content === '""' || style.display === "none") return;
     const text = generatedText(el, pseudo, content);
-    this.needsLayout ||= text === null;
+    this.needsLayout ||= text.includes(UNKNOWN);
     const unseen = hidden !== null || Number(style.opacity) < 0.08;
     const apart = style.display !== "inline" || parseFloat(style.marginInline) > 1 || parseFloat(style.marginInlineEnd) > 1;
     this.#between.box ||= apart;
-    this.#add({ node: el, pseudo, text: text ?? "\uFFFC", size: 0 }, el, style, unseen);
+    this.#add({ node: el, pseudo, text, size: 0 }, el, style, unseen);
     this.#between.box ||= apart;
   }
 

@@ -127,7 +127,7 @@ class TextPiece extends Anchor {
     if (/\S/.test(this.node.data.slice(0, this.start))) return null;
     const block = blockOf(this.element());
     const style = getComputedStyle(block, "::first-letter");
-    if (style.float === "none" && style.getPropertyValue("initial-letter") === "normal") return null;
+    if (style.float === "none" && /^(normal)?$/.test(style.getPropertyValue("initial-letter"))) return null;
     return block.textContent.trimStart().startsWith(this.node.data.trim()) ? block : null;
   }
 }
