@@ -37,6 +37,24 @@ type fault struct {
 	// cause, if set, is what exit 3 must say. judged means that exit 1 is right.
 	cause  string
 	judged bool
+	// firefox inflicts it on Firefox, even without -firefox.
+	firefox bool
+}
+
+const (
+	renderer    = "--type=renderer"
+	mainProcess = "--no-first-run"
+)
+
+// hits reports whether a command line is that of the fault's victim. Those are named as Chromium's are.
+func (f fault) hits(line string) bool {
+	switch inFirefox := f.firefox || *inFirefox; {
+	case inFirefox && f.victim == renderer:
+		return strings.Contains(line, " -contentproc ") && strings.HasSuffix(strings.TrimSpace(line), " tab")
+	case inFirefox && f.victim == mainProcess:
+		return strings.Contains(line, "--remote-debugging-port")
+	}
+	return strings.Contains(line, f.victim) && strings.Contains(line, "--type=") == (f.victim == renderer)
 }
 
 func hangUp(linger int) http.HandlerFunc {
@@ -60,13 +78,13 @@ var faults = []fault{
 	{name: "an endless loop just after Done", script: `onclick = () => { document.body.append("Done"); setTimeout(() => { for (;;); }, 100) }`, steps: clickPay, cause: "the page is not responding"},
 	{name: "endless microtasks", script: `(async () => { for (;;) await 0 })()`, cause: "the page is not responding"},
 
-	{name: "a crashed renderer", victim: "--type=renderer", signal: syscall.SIGKILL, cause: "the page crashed"},
-	{name: "a crashed renderer in a step", steps: clickOff, victim: "--type=renderer", signal: syscall.SIGKILL, cause: "the page crashed"},
-	{name: "a frozen renderer", victim: "--type=renderer", signal: syscall.SIGSTOP, cause: "the page is not responding"},
-	{name: "a killed browser", victim: "--no-first-run", signal: syscall.SIGKILL, cause: "the browser closed or crashed"},
-	{name: "a killed browser in a step", steps: clickOff, victim: "--no-first-run", signal: syscall.SIGKILL, cause: "the browser closed or crashed"},
-	{name: "a frozen browser", victim: "--no-first-run", signal: syscall.SIGSTOP, cause: "the browser is not responding"},
-	{name: "a frozen browser in a step", steps: clickOff, victim: "--no-first-run", signal: syscall.SIGSTOP, cause: "the browser is not responding"},
+	{name: "a crashed renderer", victim: renderer, signal: syscall.SIGKILL, cause: "the page crashed"},
+	{name: "a crashed renderer in a step", steps: clickOff, victim: renderer, signal: syscall.SIGKILL, cause: "the page crashed"},
+	{name: "a frozen renderer", victim: renderer, signal: syscall.SIGSTOP, cause: "the page is not responding"},
+	{name: "a killed browser", victim: mainProcess, signal: syscall.SIGKILL, cause: "the browser closed or crashed"},
+	{name: "a killed browser in a step", steps: clickOff, victim: mainProcess, signal: syscall.SIGKILL, cause: "the browser closed or crashed"},
+	{name: "a frozen browser", victim: mainProcess, signal: syscall.SIGSTOP, cause: "the browser is not responding"},
+	{name: "a frozen browser in a step", steps: clickOff, victim: mainProcess, signal: syscall.SIGSTOP, cause: "the browser is not responding"},
 	{name: "a killed driver", victim: "run-driver", signal: syscall.SIGKILL, cause: "the Playwright driver ended"},
 	{name: "a killed driver in a step", steps: clickOff, victim: "run-driver", signal: syscall.SIGKILL, cause: "the Playwright driver ended"},
 	{name: "a frozen driver", victim: "run-driver", signal: syscall.SIGSTOP, cause: "the Playwright driver is not responding"},
@@ -129,7 +147,11 @@ func (f fault) inflict(t testing.TB) time.Duration {
 	}
 	spec := writeSpec(t, fmt.Sprintf(`{"url": %q, "timeoutMs": %d, "steps": [%s], "assertions": [{"type": "text", "value": "Done"}, {"type": "noErrors"}%s]}`,
 		address, faultTimeout.Milliseconds(), f.steps, byRole))
-	run := startWatched(t, call{args: []string{"run", spec}, limit: time.Minute})
+	args := []string{"run", spec}
+	if f.firefox {
+		args = append(args, "--browser", "firefox")
+	}
+	run := startWatched(t, call{args: args, limit: time.Minute})
 	if f.victim != "" {
 		select {
 		case <-loaded:
@@ -137,7 +159,7 @@ func (f fault) inflict(t testing.TB) time.Duration {
 			t.Fatal("the page never loaded")
 		}
 		for _, id := range descendants(run.Process.Pid) {
-			if line := commandLine(id); strings.Contains(line, f.victim) && strings.Contains(line, "--type=") == strings.HasPrefix(f.victim, "--type=") {
+			if f.hits(commandLine(id)) {
 				_ = syscall.Kill(id, f.signal)
 			}
 		}

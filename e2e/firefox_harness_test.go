@@ -21,6 +21,7 @@ func firefoxPath(t testing.TB) string {
 }
 
 // inTheBrowserUnderTest adds --browser firefox, with -firefox, to a command that starts a browser and has not chosen one.
+// An empty --browser= leaves the choice to the specs.
 func inTheBrowserUnderTest(args []string) []string {
 	hasChosen := slices.ContainsFunc(args, func(arg string) bool {
 		name, _, _ := strings.Cut(arg, "=")
@@ -30,6 +31,14 @@ func inTheBrowserUnderTest(args []string) []string {
 		return args
 	}
 	return slices.Concat(args[:1], []string{"--browser", "firefox"}, args[1:])
+}
+
+// pick returns what a test expects in the browser under test.
+func pick[T any](chromium, firefox T) T {
+	if *inFirefox {
+		return firefox
+	}
+	return chromium
 }
 
 // A firefoxOutcome is what a verdict case expects in Firefox. An empty field is as in Chromium.

@@ -212,7 +212,7 @@ func TestKillingTheBrowserLosesNoResult(t *testing.T) {
 	t.Parallel()
 	dir := manySpecs(t, 8, seeing(featureSite(t, suitePages), "Fresh", ""))
 	process, wait := startAndAwait(t, call{args: []string{"run", "specs", "--jobs", "2"}, dir: dir}, "PASS")
-	must(t, childOf(t, process.Pid, "chrom").Kill())
+	must(t, childOf(t, process.Pid, pick("chrom", "--remote-debugging-port")).Kill())
 	run := wait().wantExit(t, 0)
 	if summary := readSummary(t, run.evidence()); summary.Totals != (schema.Totals{Passed: 8}) || !strings.Contains(run.stdout, "ERROR") {
 		t.Errorf("%+v\n%s", summary.Totals, run.stdout)

@@ -41,7 +41,8 @@ assertions:
 		call{args: []string{"verify", "browserproof-artifacts", "--spec", "spec.yaml"}, dir: dir}.run(t).wantExit(t, exit)
 	}
 
-	wantContains(t, run(1, "").stdout, "there is no baseline shots/page.png")
+	png := pick(".png", ".firefox.png")
+	wantContains(t, run(1, "").stdout, "there is no baseline shots/page"+png)
 	if _, err := os.Stat(filepath.Join(dir, "shots")); err == nil {
 		t.Fatal("a baseline was written unasked")
 	}
@@ -58,8 +59,8 @@ assertions:
 	}
 	verify(1)
 
-	price := filepath.Join(dir, "shots", "price.png")
-	window, err := os.ReadFile(filepath.Join(dir, "shots", "window.png"))
+	price := filepath.Join(dir, "shots", "price"+png)
+	window, err := os.ReadFile(filepath.Join(dir, "shots", "window"+png))
 	must(t, err)
 	must(t, os.WriteFile(price, window, 0o644))
 	verify(4)
