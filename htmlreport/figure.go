@@ -19,7 +19,8 @@ type figure struct {
 	Outlines  []*outline
 	Gutter    gutter
 	// Frame is its number among the replay's frames, or 0.
-	Frame    int
+	Frame int
+	// compared is true if a check shows it, in a comparison or beside a defect.
 	compared bool
 	// ratio is the number of its pixels to a pixel of the window that it was taken in.
 	ratio float64

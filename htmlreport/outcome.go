@@ -42,12 +42,17 @@ type check struct {
 	// Comparison and Scan are what a screenshot check and an accessibility check have to show.
 	Comparison *comparison
 	Scan       *scan
+	// Inspection has the defects that an intact check found, if there are any.
+	Inspection *inspection
 }
 
-// Why explains a check that did not pass. Violations are only summed up, since each is listed.
+// Why explains a check that did not pass. Violations and defects are only summed up, since each is listed.
 func (c *check) Why() string {
 	if c.Status == schema.StatusFailed && c.Scan != nil && c.Scan.Violations.Count > 0 {
 		return c.Scan.Violations.sentence()
+	}
+	if c.Status == schema.StatusFailed && c.Inspection != nil {
+		return c.Inspection.sentence()
 	}
 	return c.Error
 }

@@ -62,6 +62,7 @@ func (d outliner) outlineChecks(checks []*check) {
 		d.outlineMatches(c)
 		d.addComparison(c)
 		d.addFindings(c)
+		d.addDefects(c)
 	}
 }
 

@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -45,7 +46,7 @@ func (l *Look) album(ctx context.Context, o PictureOptions) (_ *pictures.Album, 
 	}
 	binder.Disturbed = binder.Disturbed || o.FullPage && l.sawFloating
 	l.placeFindings(binder)
-	err = binder.PlaceMatches(l.sightings())
+	err = cmp.Or(l.addDefects(binder, o.Name), binder.PlaceMatches(l.sightings()))
 	l.addComparisons(binder, o.Name)
 	album := binder.Album // a copy, so that the decoded pictures can be freed
 	return &album, err

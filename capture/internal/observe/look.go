@@ -234,6 +234,7 @@ func (l *Look) Reread(ctx context.Context) ([]schema.Observation, error) {
 	}
 	for i, q := range again.queries {
 		q.o.Visual, q.o.Scan = l.queries[i].o.Visual, l.queries[i].o.Scan
+		q.o.Inspection = l.queries[i].o.Inspection
 		q.Inherit(&l.queries[i].Search)
 	}
 	err = again.conclude(err)

@@ -23,6 +23,8 @@ type query struct {
 	// comparison holds a screenshot's pictures, and boxes where a scan's findings are in the window.
 	comparison *comparison
 	boxes      []page.Rect
+	// defects are those that an inspection recorded, with their close-ups.
+	defects []*defect
 }
 
 // maxSides bounds the sides of one query.
@@ -63,4 +65,5 @@ var observers = map[string]func(*Look, context.Context, *query) error{
 
 	"screenshot":    (*Look).observeScreenshot,
 	"accessibility": (*Look).observeAccessibility,
+	"intact":        (*Look).observeIntact,
 }

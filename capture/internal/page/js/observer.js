@@ -412,6 +412,30 @@ class Observer {
     return { frame: this.#reading(id).scan.frames.indexOf(el), rect: rectOf(el.getBoundingClientRect()) };
   }
 
+  /**
+   * Searches a piece, or the document if index is -1, for what looks broken, and says which frames are to be searched as well.
+   * @param {number} id @param {number} index @param {number[]} ignored @param {InspectionRequest} request
+   */
+  async inspect(id, index, ignored, request) {
+    const { scan, pieces } = this.#reading(id);
+    const inspection = new Inspection(scan.withText ? scan : new Scan(true), pieces[index]?.element(), this.#pieces(id, ignored).map((piece) => piece.element()), request);
+    if (inspection.isAllIgnored()) return { allIgnored: true };
+    await inspection.run();
+    return {
+      defects: inspection.defects.map((defect) => ({ ...defect, piece: pieces.push(defect.piece) - 1 })),
+      more: inspection.more,
+      unfinished: inspection.unfinished,
+      frames: inspection.framesThatShow(scan.frames).map((owner) => ({ index: scan.frames.indexOf(owner), selector: shortSelector(owner) })),
+    };
+  }
+
+  /** The rectangle of a defect's characters, or of its element. @param {number} id @param {number} index */
+  defectBox(id, index) {
+    const [piece] = this.#pieces(id, [index]);
+    if (!piece.alive()) throw new PageChanged();
+    return piece instanceof TextPiece ? piece.bounds()[0] : rectOf(piece.element().getBoundingClientRect());
+  }
+
   pageArea() {
     return { ...pageArea(), overflow: describeOverflow() };
   }

@@ -10,12 +10,16 @@ function isField(el) {
   return el.matches(FIELDS);
 }
 
+const BOX_SIDES = ["top", "right", "bottom", "left"];
+
+/** @param {CSSStyleDeclaration} style @param {string} side */
+function hasBorder(style, side) {
+  return parseFloat(style.getPropertyValue(`border-${side}-width`)) > 0 && alphaOf(style.getPropertyValue(`border-${side}-color`)) > 0;
+}
+
 /** Whether a box has a border, a ground or a shadow. @param {CSSStyleDeclaration} style */
 function hasShape(style) {
-  const bordered = ["top", "right", "bottom", "left"].some(
-    (side) => parseFloat(style.getPropertyValue(`border-${side}-width`)) > 0 && alphaOf(style.getPropertyValue(`border-${side}-color`)) > 0,
-  );
-  return bordered || alphaOf(style.backgroundColor) > 0 || style.backgroundImage !== "none" || style.boxShadow !== "none";
+  return BOX_SIDES.some((side) => hasBorder(style, side)) || alphaOf(style.backgroundColor) > 0 || style.backgroundImage !== "none" || style.boxShadow !== "none";
 }
 
 /** Whether el draws something other than its text. @param {Element} el */

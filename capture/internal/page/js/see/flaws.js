@@ -64,6 +64,16 @@ function styleOfText(text) {
   return getComputedStyle(/** @type {Element} */ (parentOf(text)));
 }
 
+/** Whether two lines have enough in common for their letters to collide, and not only the room above and below them. @param {DOMRect} shared @param {number} size @param {number} otherSize */
+function sharesInk(shared, size, otherSize) {
+  return shared.width > size / 2 && shared.height > Math.min(size, otherSize) * 0.55;
+}
+
+/** A copy of a text is its shadow or its outline, and far larger letters are a watermark. @param {string} other @param {number} otherSize @param {string} text @param {number} size */
+function isOrnamentOf(other, otherSize, text, size) {
+  return otherSize > 2.5 * size || other.trim() === text.trim();
+}
+
 /**
  * The other text that is printed in the same place as a piece, if any. Only asked once the pixels show stray ink there.
  * @param {TextPiece} piece @param {Scan} scan
@@ -72,9 +82,8 @@ function overprinting(piece, scan) {
   const own = [...piece.range().getClientRects()];
   const size = parseFloat(piece.style().fontSize);
   return scan.segments.find(({ node, text, size: otherSize }) => {
-    // A copy of the text is its shadow or its outline, and far larger letters are a watermark.
-    if (!(node instanceof Text) || !otherSize || otherSize > 2.5 * size || text.trim() === piece.node.data.trim() || !node.isConnected) return false;
-    const shared = [...rangeOf(node).getClientRects()].flatMap((other) => own.map((r) => intersection(r, other))).find((r) => r.width > size / 2 && r.height > Math.min(size, otherSize) * 0.55);
+    if (!(node instanceof Text) || !otherSize || isOrnamentOf(text, otherSize, piece.node.data, size) || !node.isConnected) return false;
+    const shared = [...rangeOf(node).getClientRects()].flatMap((other) => own.map((r) => intersection(r, other))).find((r) => sharesInk(r, size, otherSize));
     if (!shared || effectsOn(node).opacity < 0.3) return false;
     const [x, y] = [shared.x + shared.width / 2, shared.y + shared.height / 2];
     const other = /** @type {Element} */ (parentOf(node));
