@@ -24,6 +24,8 @@ type Observation struct {
 	Matches []Match `json:"matches,omitempty"`
 	// Nearest is the most similar thing that is there, when nothing matched.
 	Nearest string `json:"nearest,omitempty"`
+	// Reader names the models that read the pictures for a drawn text, and their digest.
+	Reader string `json:"reader,omitempty"`
 	// Interrupted is true if a "not" assertion held on the settled page, then
 	// did not, and then held again.
 	Interrupted bool `json:"interrupted,omitempty"`
@@ -65,6 +67,10 @@ type Match struct {
 	// Rendered is true if no style hides it. Seen is true if the pixels show it.
 	Rendered bool `json:"rendered,omitempty"`
 	Seen     bool `json:"seen"`
+	// Drawn is true for a text that was read from the pixels of a canvas, an image or a video.
+	// Confidence, from 0 to 1, is then that of the least certain character in it or next to it.
+	Drawn      bool    `json:"drawn,omitempty"`
+	Confidence float64 `json:"confidence,omitempty"`
 	// Mostly is true for a text that is not seen whole, but that a person could still read.
 	Mostly bool `json:"mostly,omitempty"`
 	// Why says why it is not seen.

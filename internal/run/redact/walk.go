@@ -31,7 +31,7 @@ var treatments = byField(map[treatment][]string{
 		"Inputs.OutrankedBrowser", "EarlierAttempt.Folder", "EarlierAttempt.Verdict",
 		"Event.Kind", "Event.Picture", "Event.Before", "Event.After", "Result.Status", "Result.Failure", "StepResult.Status", "StepResult.Picture",
 		"Warning.Code", "Agent.Powers", "Agent.OutputPath", "Agent.OutputSHA256", "Recheck.Lasting", "Flaw.Kind", "Diagnostic.Kind", "Picture.Path", "Picture.Kind", "Picture.SHA256", "Place.Picture", "Download.SHA256",
-		"Visual.ActualPicture", "Visual.BaselinePicture", "Visual.DiffPicture", "Scan.Engine", "Finding.Rule", "Finding.Impact", "Defect.Kind",
+		"Visual.ActualPicture", "Visual.BaselinePicture", "Visual.DiffPicture", "Scan.Engine", "Observation.Reader", "Finding.Rule", "Finding.Impact", "Defect.Kind",
 		// hideSpec has been through these three, and left them loadable.
 		"Report.Spec", "Result.Assertion", "StepResult.Step"},
 })
