@@ -62,6 +62,16 @@ func TestInitOnALocalFile(t *testing.T) {
 	browserproof(t, "run", filepath.Join(dir, "spec.json"), "--strict").wantExit(t, 0)
 }
 
+func TestInitOffersIntactOnlyWhereItHolds(t *testing.T) {
+	t.Parallel()
+	wantContains(t, browserproof(t, "init", serveDraftPage(t, http.StatusOK, "<h1>Shop</h1>")).wantExit(t, 0).stdout, `"type": "intact"`)
+	drafted := browserproof(t, "init", serveDraftPage(t, http.StatusOK, "<h1>Shop</h1><img src=logo.png alt=Logo>")).wantExit(t, 0)
+	wantContains(t, drafted.stderr, "looks broken, with defects: 1 (broken-image)")
+	if strings.Contains(drafted.stdout, "intact") {
+		t.Errorf("the draft claims that a broken page is intact:\n%s", drafted.stdout)
+	}
+}
+
 func TestInitOnAnErrorPage(t *testing.T) {
 	t.Parallel()
 	drafted := browserproof(t, "init", serveDraftPage(t, http.StatusNotFound, "<h1>No such page</h1>")).wantExit(t, 0)

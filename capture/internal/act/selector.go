@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"browserproof/internal/leaf/defects"
 	"browserproof/internal/leaf/textmatch"
 	"browserproof/schema"
 )
@@ -127,7 +128,8 @@ func PlainCSS(t schema.Target) string {
 // IsNeededFor reports whether a spec is likely to need Playwright, which is then best started early.
 func IsNeededFor(spec *schema.Spec) bool {
 	return len(spec.Setup)+len(spec.Steps)+len(spec.Mask) > 0 || slices.ContainsFunc(schema.Leaves(spec.Assertions...), func(a schema.Assertion) bool {
-		return a.Snapshot != "" || len(a.Mask) > 0 || a.Target != schema.Target{} && PlainCSS(a.Target) == ""
+		ignoresElements := a.Traits().HasTarget && len(defects.Selectors(a.Ignore)) > 0
+		return ignoresElements || a.Snapshot != "" || len(a.Mask) > 0 || a.Target != schema.Target{} && PlainCSS(a.Target) == ""
 	})
 }
 

@@ -90,7 +90,25 @@ func fromNodes(ctx context.Context, tab *capture.Tab, nodes []node, address Addr
 		d.Assertions = append(d.Assertions, claim{Type: "status", Equals: moment.Status})
 		d.Notes = append(d.Notes, fmt.Sprintf("the page answered %d, and the draft expects that", moment.Status))
 	}
-	return d, err
+	if err != nil {
+		return nil, err
+	}
+	return d, d.offerIntact(ctx, tab)
+}
+
+// offerIntact adds the claim that nothing looks broken if that holds, and otherwise a note that says how to see what does.
+func (d *Draft) offerIntact(ctx context.Context, tab *capture.Tab) error {
+	intact := schema.Assertion{Type: "intact"}
+	look, err := tab.Look(ctx, []schema.Assertion{intact}, capture.LookOptions{Deadline: time.Now().Add(readTimeout)})
+	if err != nil {
+		return err
+	}
+	if result := assert.Judge(intact, look.Observations[0]); result.Passed {
+		d.Assertions = append(d.Assertions, claim{Type: intact.Type})
+	} else if result.Status == schema.StatusFailed {
+		d.Notes = append(d.Notes, `the page looks broken, with `+result.Actual+`; add {"type": "intact"} to the draft, and its report shows where`)
+	}
+	return nil
 }
 
 // identityClaims say which page this is.
