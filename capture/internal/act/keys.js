@@ -25,7 +25,10 @@ function focusForTyping(target) {
     // A field that selects its text on focus means it to be replaced.
     if (field.selectionStart === field.selectionEnd) field.setSelectionRange(field.value.length, field.value.length);
   } else if (field.type === "email" || field.type === "number") {
-    getSelection()?.modify("move", "forward", "lineboundary"); // these have no selection range
+    // These have no selection range, but a new value puts the caret at its end.
+    const { value } = field;
+    field.value = "";
+    field.value = value;
   }
   return "";
 }

@@ -152,7 +152,7 @@ const (
 	dropPause     = 250 * time.Millisecond
 )
 
-// drag works for HTML drag and drop too: Playwright's mouse notices when the page starts one.
+// drag works for HTML drag and drop too in Chromium: Playwright's mouse notices when the page starts one.
 func (a action) drag() error {
 	drop, mouse := a.page.Locator(selectorOf(a.Drop.Target)), a.page.Mouse()
 	from, err := a.grip()
@@ -170,6 +170,10 @@ func (a action) drag() error {
 		return err
 	}
 	time.Sleep(dragPause)
+	if a.lacksHTMLDrag && a.gripsDraggable() {
+		_ = mouse.Up()
+		return &Refusal{log: `it has the attribute "draggable", and Firefox's automation cannot do HTML drag and drop`}
+	}
 	if err = a.glide(*from, schema.Point{X: from.X + dragThreshold, Y: from.Y}, 2); err == nil && to == nil {
 		// A place to drop on may show only once the drag has begun.
 		time.Sleep(dragPause)
@@ -180,6 +184,12 @@ func (a action) drag() error {
 		return err
 	}
 	return a.carry(schema.Point{X: from.X + dragThreshold, Y: from.Y}, *to)
+}
+
+// gripsDraggable is asked with the button down, since some libraries set the attribute only then.
+func (a action) gripsDraggable() bool {
+	answer, _ := a.target.Evaluate(`(el) => !!(el.closest("[draggable=true]") ?? el.querySelector("[draggable=true]:hover"))`, nil, playwright.LocatorEvaluateOptions{Timeout: a.timeout()})
+	return answer == true
 }
 
 // grip puts the mouse on the target, and returns where that is.

@@ -21,12 +21,14 @@ type action struct {
 	scrollScript string
 	// trial is true if a click is only to wait until it could be done.
 	trial bool
+	// lacksHTMLDrag is true in a browser whose mouse cannot do the drag and drop of the attribute "draggable".
+	lacksHTMLDrag bool
 	// touch taps a point of the window.
 	touch func(schema.Point) error
 }
 
 func (t *Tab) newAction(page playwright.Page, step schema.Step, deadline time.Time) action {
-	return action{Step: step, page: page, target: page.Locator(selectorOf(step.Target)), deadline: deadline, scrollScript: t.scrollScript}
+	return action{Step: step, page: page, target: page.Locator(selectorOf(step.Target)), deadline: deadline, scrollScript: t.scrollScript, lacksHTMLDrag: t.overBiDi}
 }
 
 // timeout is what is left of the step's time, in Playwright's form.

@@ -24,9 +24,10 @@ type Tab struct {
 	scrollScript string
 
 	joining sync.Once
-	// joined is closed once page or err is set.
+	// joined is closed once page and overBiDi are set, or err is.
 	joined     chan struct{}
 	page       playwright.Page
+	overBiDi   bool
 	err        error
 	references references
 }
@@ -63,6 +64,7 @@ func (t *Tab) connect() (playwright.Page, error) {
 	if err != nil {
 		return nil, err
 	}
+	t.overBiDi = link.Protocol() == "bidi"
 	go t.watch(link)
 	// Playwright has no call that connects over BiDi. Our launcher makes this one do that, when the header says so.
 	browser, err := t.driver.pw.Chromium.ConnectOverCDP(link.Address(), playwright.BrowserTypeConnectOverCDPOptions{

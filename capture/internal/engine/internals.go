@@ -7,7 +7,6 @@ type Internals struct {
 	// Value is its value property, or nil if that is no text, number or list of them.
 	Value *string
 	// States are those that it gives assistive technology, by their ARIA names without the prefix.
-	// It is nil if the engine cannot read them.
 	States map[string]string
 }
 

@@ -78,8 +78,6 @@ func readInternals(ctx context.Context, p page.Piece, state string, match *schem
 		match.Value, match.Lacks = internals.Value, ""
 	case state == "enabled" && internals.States["disabled"] == "true":
 		match.Value = new("false")
-	case state == "enabled" && internals.States == nil && match.Flaw == nil:
-		match.Flaw = &schema.Flaw{Kind: "looks-disabled", Message: p.Element + " may say that it is disabled in its ElementInternals, which this browser does not let us read"}
 	case state == "checked" && held == "":
 		held = internals.States["pressed"]
 	}

@@ -50,13 +50,19 @@ func giveUp(c *Candidate) {
 }
 
 // doubtClearText asks, for texts that a style keeps from being seen, whether a picture may show them instead.
+// For those that are not seen for no known reason, it asks whether the marks can be trusted.
 func (e *Examiner) doubtClearText(ctx context.Context) error {
 	for _, s := range e.Searches {
 		for _, c := range s.Candidates {
-			if !s.OfText || !s.Negated || !c.decided || !c.hiddenNow || c.Match.Doubt != "" {
-				continue
+			var err error
+			switch {
+			case !s.OfText || !s.Negated || !c.decided || c.Match.Doubt != "":
+			case c.hiddenNow:
+				err = c.frame().Ask(ctx, &c.Match.Doubt, "doubtAboutText", c.First().ID)
+			case !c.Match.Seen && c.Match.Why == string(pixels.Unpainted):
+				err = c.frame().Ask(ctx, &c.Match.Doubt, "doubtAboutMarks")
 			}
-			if err := c.frame().Ask(ctx, &c.Match.Doubt, "doubtAboutText", c.First().ID); err != nil {
+			if err != nil {
 				return err
 			}
 		}

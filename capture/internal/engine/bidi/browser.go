@@ -57,8 +57,9 @@ func (b *Browser) start(ctx context.Context, dark bool) (*instance, error) {
 	}
 	b.all = append(b.all, in)
 	go func() {
-		<-in.conn.Closed()
-		b.end()
+		if <-in.conn.Closed(); slices.Contains(b.instances(), in) {
+			b.end()
+		}
 	}()
 	return in, nil
 }
@@ -81,6 +82,14 @@ func (b *Browser) release(in *instance) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.idle = append(b.idle, in)
+}
+
+// retire ends a Firefox that has no context, which is no loss of the browser.
+func (b *Browser) retire(in *instance) {
+	b.mu.Lock()
+	b.all = slices.DeleteFunc(b.all, func(other *instance) bool { return other == in })
+	b.mu.Unlock()
+	in.process.Kill()
 }
 
 func (b *Browser) instances() []*instance {

@@ -2,6 +2,7 @@ package bidi
 
 import (
 	"context"
+	"errors"
 	"os"
 	"strings"
 	"sync"
@@ -101,6 +102,7 @@ func (c *browserContext) open(ctx context.Context, params wire.Params) (engine.T
 	return f.tab, nil
 }
 
+// Close also ends a Firefox that is stuck, which leaves the others as they are.
 func (c *browserContext) Close(ctx context.Context) (err error) {
 	c.closing.Do(func() {
 		defer c.gateway.Close()
@@ -108,8 +110,11 @@ func (c *browserContext) Close(ctx context.Context) (err error) {
 		if c.id != "" {
 			err = c.conn.Call(ctx, "browser.removeUserContext", wire.Params{"userContext": c.id}, nil)
 		}
-		if c.instance.current.Store(nil); err == nil {
+		if c.instance.current.Store(nil); err == nil && c.instance.isFit(ctx) {
 			c.browser.release(c.instance)
+		} else if !errors.Is(err, engine.ErrClosed) {
+			c.browser.retire(c.instance)
+			err = nil
 		}
 	})
 	return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"sync/atomic"
+	"time"
 
 	"browserproof/capture/internal/engine/bidi/firefox"
 	"browserproof/capture/internal/engine/bidi/wire"
@@ -62,4 +63,11 @@ func (in *instance) startSession(ctx context.Context) error {
 		wire.Command{Method: "network.addIntercept", Params: wire.Params{"phases": []string{"authRequired"}}},
 		wire.Command{Method: "network.addDataCollector", Params: wire.Params{"dataTypes": []string{"request", "response"}, "maxEncodedDataSize": limits.CallBytes}},
 	)
+}
+
+// isFit reports whether the process that runs the pages answers. A script that never ends would hold up the next context's too.
+func (in *instance) isFit(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
+	defer cancel()
+	return in.conn.Call(ctx, "script.evaluate", wire.Params{"target": isolatedIn(in.home), "expression": "0", "awaitPromise": false}, nil) == nil
 }

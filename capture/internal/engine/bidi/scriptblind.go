@@ -5,11 +5,10 @@ import (
 	_ "embed" // for the script that lists possible hosts
 	"errors"
 
-	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/bidi/wire"
 )
 
-// This file finds what no isolated script can: closed shadow roots, and what a custom element keeps to itself.
+// This file finds what no isolated script can: closed shadow roots, and the text of counters and quotes.
 
 //go:embed hosts.js
 var hostsScript string
@@ -35,16 +34,5 @@ func (r *realm) FindClosedRoots(ctx context.Context, method string) error {
 	}
 }
 
+// FindGeneratedText has nothing to go by: the protocol does not give the layout's text.
 func (r *realm) FindGeneratedText(context.Context, string) error { return errors.ErrUnsupported }
-
-func (r *realm) Internals(ctx context.Context, method string, args ...any) (engine.Internals, error) {
-	element, err := r.invoke(ctx, "(element) => element", method, args)
-	if err != nil {
-		return engine.Internals{}, err
-	}
-	value, err := r.tab.callFunction(ctx, wire.Params{"context": r.frameID}, engine.ValueProperty, wire.Params{"this": nodeArgument(element)})
-	if _, thrown := errors.AsType[*engine.ScriptError](err); thrown {
-		err = nil // the getter is the page's
-	}
-	return engine.Internals{Value: valueOf[*string](value)}, err
-}

@@ -74,7 +74,8 @@ class Observer {
     this.#readings.set(id, this.#latest);
     const navigation = /** @type {PerformanceNavigationTiming | undefined} */ (performance.getEntriesByType("navigation")[0]);
     return {
-      url: location.href,
+      // Firefox's page for an address that it cannot reach has that very address as its location.
+      url: /^about:(net|cert)error/.test(native(Document, "documentURI", document)) ? "about:neterror" : location.href,
       title: this.title(),
       status: navigation?.responseStatus ?? 0,
       tookMs: scan.tookMs,
@@ -348,6 +349,11 @@ class Observer {
   doubtAboutText(id, index) {
     const [piece] = this.#pieces(id, [index]);
     return (piece instanceof TextPiece && piece.alive() && doubtAboutClearText(piece.element(), piece.bounds()[0])) || "";
+  }
+
+  /** Why a text that nothing is known to hide may be painted, although no mark showed on it. */
+  doubtAboutMarks() {
+    return IN_FIREFOX ? "nothing was found that hides it, and Firefox does not paint our marks on every kind of text" : "";
   }
 
   /** What a frame is seen behind. @param {number} id @param {number} index */

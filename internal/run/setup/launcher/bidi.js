@@ -65,7 +65,24 @@ function fillWithTheEditor({ BidiContext, BidiKeyboard }) {
   };
 }
 
+/**
+ * Sends the clicks of a double click in one command. Firefox counts clicks only within one, and Playwright sends each alone.
+ * @param {Record<string, any>} parts
+ * @returns {void}
+ */
+function doubleClickAtOnce({ Mouse, BidiMouse }) {
+  const oneByOne = Mouse.prototype.click;
+  Mouse.prototype.click = async function (/** @type {any} */ progress, /** @type {number} */ x, /** @type {number} */ y, /** @type {any} */ options = {}) {
+    if (!(this._raw instanceof BidiMouse && options.clickCount > 1)) return oneByOne.call(this, progress, x, y, options);
+    await this.move(progress, x, y, { forClick: true });
+    const button = ['left', 'middle', 'right'].indexOf(options.button ?? 'left');
+    const click = [{ type: 'pointerDown', button }, { type: 'pointerUp', button }];
+    await this._raw._performActions(progress, Array(options.clickCount).fill(click).flat());
+  };
+}
+
 module.exports = (/** @type {Record<string, any>} */ parts) => {
   allowBidi(parts);
   fillWithTheEditor(parts);
+  doubleClickAtOnce(parts);
 };

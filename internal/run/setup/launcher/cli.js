@@ -88,7 +88,7 @@ function saveCaches() {
  */
 function onlyDriver(source) {
   const ending = '\ninit_driver(); module.exports = { runDriver, Chromium, WebSocketTransport, RecentLogsCollector, ' +
-    'BidiBrowser, BidiContext: BidiBrowserContext2, BidiKeyboard: RawKeyboardImpl2 };';
+    'BidiBrowser, BidiContext: BidiBrowserContext2, BidiKeyboard: RawKeyboardImpl2, BidiMouse: RawMouseImpl2, Mouse };';
   return [source.subarray(0, source.lastIndexOf('\ninit_coreBundle();')), Buffer.from(ending)];
 }
 

@@ -1,6 +1,9 @@
 // The composed tree: what is drawn, through shadow roots and slots.
 
-/** Closed shadow roots by host. Only the DevTools protocol can find them. @type {WeakMap<Element, ShadowRoot>} */
+/** For the few differences between the browsers that no test of a feature shows. */
+const IN_FIREFOX = "mozInnerScreenX" in window;
+
+/** Closed shadow roots by host. Only the engine can find them. @type {WeakMap<Element, ShadowRoot>} */
 const closedRoots = new WeakMap();
 
 /** @param {ShadowRoot} root */

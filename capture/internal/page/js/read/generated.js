@@ -25,6 +25,9 @@ function generatedText(el, pseudo, content) {
       if (known !== undefined) return known;
       text += UNKNOWN;
     }
+    // Firefox leaves attr() in the computed value.
+    const [, attribute, fallback] = /^attr\(\s*([^\s,)]+)[^,)]*(?:,\s*"(.*)")?/s.exec(whole) ?? [];
+    if (attribute) text += el.getAttribute(attribute) ?? fallback ?? "";
     text += (string ?? "").replace(/\\([0-9a-f]{1,6}) ?|\\(.)/gis, (_, hex, literal) => literal ?? String.fromCodePoint(parseInt(hex, 16)));
   }
   return text.replace(/\p{Private_Use}/gu, " "); // icon fonts

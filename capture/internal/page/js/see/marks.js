@@ -55,7 +55,7 @@ function dropHighlightSheets() {
 /** @param {TextPiece[]} pieces @param {boolean} bright */
 function markText(pieces, bright) {
   const rule = (/** @type {string} */ on, /** @type {boolean} */ which, /** @type {string} */ ink, /** @type {string} */ ground) =>
-    `${on}::highlight(${HIGHLIGHT}-${which}) { color: ${ink}; -webkit-text-fill-color: ${ink}; background-color: ${ground} }`;
+    `${on}::highlight(${HIGHLIGHT}-${which}) { color: ${ink}; -webkit-text-fill-color: ${ink}; background-color: ${ground}; text-shadow: none }`;
   const rules = (/** @type {string} */ on) => rule(on, false, "#000", "#000") + rule(on, true, "#0f0", "#f0f");
   const holders = [...new Set(pieces.map((piece) => piece.element()))];
   // A rule for every element would have all of a vast page styled again, twice.
@@ -69,15 +69,18 @@ function markText(pieces, bright) {
     sheetTimer = setTimeout(dropHighlightSheets, 10000);
   }
   const name = `${HIGHLIGHT}-${bright}`;
-  CSS.highlights.set(name, new Highlight(...pieces.filter((piece) => !piece.onPath()).map((piece) => piece.range())));
+  CSS.highlights.set(name, new Highlight(...pieces.filter((piece) => !piece.escapesHighlights()).map((piece) => piece.range())));
   undoMarks.push(() => CSS.highlights.delete(name));
   const ink = bright ? "#0f0" : "#000";
   // The selection is painted over highlights.
   if (document.getSelection()?.type === "Range") {
-    const clear = "{ background-color: transparent !important; color: currentcolor !important }";
+    const clear = `{ background-color: transparent !important; color: ${IN_FIREFOX ? ink : "currentcolor"} !important }`;
     undoMarks.push(adopt(`@layer { ::selection ${clear} }`, pieces.map((piece) => piece.node)));
   }
   for (const block of pieces.flatMap((piece) => piece.dropCap() ?? [])) restyle(block, "::first-letter", `color: ${ink} !important`);
+  for (const host of new Set(pieces.filter((piece) => piece.escapesHighlights() && !piece.onPath()).map((piece) => piece.element()))) {
+    restyle(host, "", `-webkit-text-fill-color: ${ink} !important`);
+  }
   // In SVG a highlight colours only the ground.
   for (const el of new Set(pieces.map((piece) => piece.element()))) {
     if (el instanceof SVGElement) restyle(el, "", `fill: ${ink} !important; stroke: none !important`);

@@ -101,7 +101,9 @@ class TextPiece extends Anchor {
     /** @type {Unit[]} */
     const units = [];
     const matrix = this.onPath() && /** @type {SVGGraphicsElement} */ (this.element()).getScreenCTM();
-    const scale = matrix ? Math.hypot(matrix.a, matrix.b) : 0;
+    const scale = matrix ? Math.hypot(matrix.a, matrix.b) : Number(this.escapesHighlights());
+    // Firefox gives wrong rectangles for characters along a path, so there the text is examined whole.
+    if (matrix && IN_FIREFOX) return [{ rect: rectOf(this.element().getBoundingClientRect()), ink: inkOf(this.node.data, this.style()) * scale * scale * 0.7 }];
     for (const { segment, index } of graphemesOf(this.node.data.slice(this.start, this.end))) {
       const ascii = /^[ -~]$/.test(segment);
       if (ascii ? segment === " " : /^[\s\p{Cf}\p{Cc}\p{M}\u2800]+$/u.test(segment)) continue;
@@ -120,6 +122,11 @@ class TextPiece extends Anchor {
   /** Characters along a path are turned, so a highlight does not fill their rectangles. */
   onPath() {
     return this.element().closest("textPath") !== null;
+  }
+
+  /** Firefox takes a highlight's style from a text's parent element, and text at the top of a shadow root has none. */
+  escapesHighlights() {
+    return this.onPath() || (IN_FIREFOX && this.node.parentNode instanceof ShadowRoot);
   }
 
   /** The block whose floated first letter the piece starts with, if any. A highlight does not reach such a letter. */
