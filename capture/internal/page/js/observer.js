@@ -251,12 +251,13 @@ class Observer {
       await waitForRest(pieces.filter(near), 1200);
       await holdEndless(pieces.filter(near));
     }
-    const mayBeFrosted = rest && pieces.some((piece) => piece instanceof BoxPiece) && this.#reading(id).scan.mayUse("backdrop-filter");
+    const mayBeFrosted = rest && pieces.some(frostingEscapesPictures) && this.#reading(id).scan.mayUse("backdrop-filter");
     return pieces.map((piece) => {
       if (!near(piece)) return { gone: !piece.alive() };
       return {
         ...effectsOn(piece.node),
-        ...(piece instanceof BoxPiece && rest && { ...(mayBeFrosted && frosting(piece)), content: contentOf(piece.node) }),
+        ...(mayBeFrosted && frostingEscapesPictures(piece) && frosting(piece)),
+        ...(piece instanceof BoxPiece && rest && { content: contentOf(piece.node) }),
         kind: piece.kind,
         hidden: piece.hidden(),
         units: piece.units(),
@@ -268,7 +269,7 @@ class Observer {
 
   /** The window, and where each frame of a reading lies in it. @param {number} id */
   layout(id) {
-    const frames = this.#reading(id).scan.frames.map((owner) => ({ ...frameWindow(owner), ...effectsOn(owner) }));
+    const frames = this.#reading(id).scan.frames.map((owner) => ({ ...frameWindow(owner), ...effectsOn(owner), ...(IN_FIREFOX && frosting(new BoxPiece(owner))) }));
     const [x, y, width, height] = shownArea();
     return { size: [width, height], pan: [x, y], zoom: zoomedViewport()?.scale ?? 1, pixelRatio: devicePixelRatio, scroll: pageScroll(), innerScrolled: isInnerScrolled(), frames };
   }

@@ -37,10 +37,15 @@ function thoroughHitTest(el, x, y) {
   }
 }
 
-/** The frosted glass over the middle of an element. Hiding it would still change the blur. @param {BoxPiece} piece */
+/** Hiding an element would still change the blur over it, and Firefox leaves backdrop filters out of its screenshots. @param {Piece} piece */
+function frostingEscapesPictures(piece) {
+  return IN_FIREFOX || piece instanceof BoxPiece;
+}
+
+/** The frosted glass over the middle of a piece. @param {Piece} piece */
 function frosting(piece) {
   const [x, y, width, height] = piece.bounds().find(inViewport) ?? [0, 0, 0, 0];
-  const { covers } = hitTest(piece.node, (Math.max(x, 0) + Math.min(x + width, innerWidth)) / 2, (Math.max(y, 0) + Math.min(y + height, innerHeight)) / 2);
+  const { covers } = hitTest(piece.element(), (Math.max(x, 0) + Math.min(x + width, innerWidth)) / 2, (Math.max(y, 0) + Math.min(y + height, innerHeight)) / 2);
   const glass = covers.find((cover) => ["", "::before", "::after", ...(inTopLayer(cover) ? ["::backdrop"] : [])].some((pseudo) => blurs(getComputedStyle(cover, pseudo).backdropFilter)));
   return glass ? { blurredBy: describe(glass) } : {};
 }
