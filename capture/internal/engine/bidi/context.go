@@ -29,6 +29,8 @@ type browserContext struct {
 
 	// Only the goroutine that hands out events uses these.
 	downloads downloads
+	// early are the latest events about frames that are not known.
+	early []wire.Message
 	// permitted has the origins that have been given the spec's permissions.
 	permitted map[string]bool
 

@@ -3,6 +3,7 @@ package bidi
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/bidi/wire"
@@ -21,7 +22,14 @@ type frame struct {
 	url      string
 	// realm is the event that announced the page's own world in the present document, for a client that joins later.
 	realm wire.Message
+	// requests has the ids of the unfinished ones. Firefox says no more of them once the frame is gone.
+	requests map[string]bool
+	// parsed is the id of the latest navigation whose document has been parsed.
+	parsed string
 }
+
+// maxEarlyEvents is how many events are kept for frames that have not been announced.
+const maxEarlyEvents = 64
 
 type frameInfo struct{ Context, Parent, UserContext, URL string }
 
@@ -57,6 +65,16 @@ func (c *browserContext) onEvent(m wire.Message) {
 		c.endDownload(m)
 	case f != nil:
 		f.onEvent(m, e)
+	default:
+		// Firefox announces a new window only once that is ready, which may be after its first request.
+		c.early = append(c.early[max(0, len(c.early)-maxEarlyEvents):], m)
+	}
+	if m.Method == "browsingContext.contextCreated" && f != nil {
+		early := c.early
+		c.early = nil
+		for _, m := range early {
+			c.onEvent(m)
+		}
 	}
 }
 
@@ -83,7 +101,7 @@ func (f *frame) onEvent(m wire.Message, e subject) {
 }
 
 func (c *browserContext) adopt(info frameInfo) {
-	f := &frame{id: info.Context, url: info.URL, parent: c.frame(info.Parent)}
+	f := &frame{id: info.Context, url: info.URL, parent: c.frame(info.Parent), requests: map[string]bool{}}
 	if info.UserContext != c.id || c.frame(f.id) != nil || info.Parent != "" && f.parent == nil {
 		return
 	}
@@ -97,6 +115,7 @@ func (c *browserContext) adopt(info frameInfo) {
 	c.mu.Unlock()
 	if f.parent == nil && !f.tab.hidden {
 		c.emit(engine.TabOpened{Tab: f.tab})
+		time.AfterFunc(blankPatience, f.tab.settleOnBlank)
 	}
 }
 
@@ -104,6 +123,9 @@ func (c *browserContext) adopt(info frameInfo) {
 func (c *browserContext) forget(f *frame) {
 	for len(f.children) > 0 {
 		c.forget(f.children[0])
+	}
+	for id := range f.requests {
+		c.emit(engine.RequestEnded{ID: id, Failure: engine.Aborted})
 	}
 	c.mu.Lock()
 	delete(c.frames, f.id)

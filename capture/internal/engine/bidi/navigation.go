@@ -31,18 +31,38 @@ type loading struct {
 const errorPage = "about:neterror"
 
 func (f *frame) onNavigation(m wire.Message) {
-	t, address := f.tab, wire.ParamsOf[frameInfo](m).URL
+	e := wire.ParamsOf[struct{ URL, Navigation string }](m)
 	switch m.Method {
 	case "browsingContext.navigationCommitted":
-		f.moved(address, true)
-	case "browsingContext.fragmentNavigated", "browsingContext.historyUpdated":
-		f.moved(address, false)
-	case "browsingContext.domContentLoaded":
-		if f.parent == nil {
-			t.update(func() { t.loading.parsed = true })
-			t.context.emit(engine.DocumentParsed{Tab: t})
+		// The two events take different ways through the browser, and either may come first.
+		if f.moved(e.URL, true); e.Navigation != "" && e.Navigation == f.parsed {
+			f.noteParsed()
 		}
+	case "browsingContext.fragmentNavigated", "browsingContext.historyUpdated":
+		f.moved(e.URL, false)
+	case "browsingContext.domContentLoaded":
+		f.parsed = e.Navigation
+		f.noteParsed()
 	}
+}
+
+func (f *frame) noteParsed() {
+	if t := f.tab; f.parent == nil {
+		t.update(func() { t.loading.parsed = true })
+		t.context.emit(engine.DocumentParsed{Tab: t})
+	}
+}
+
+// blankPatience is how long a new window has to set out for an address, before its blank document counts as its first.
+const blankPatience = time.Second / 2
+
+// settleOnBlank is for a window that a page has opened with no address, to write into it.
+func (t *tab) settleOnBlank() {
+	t.update(func() {
+		if t.url == "" && t.loading.request == "" {
+			t.url = "about:blank"
+		}
+	})
 }
 
 // moved records a frame's new address. newDocument is false for a change of the fragment or by the History API.

@@ -56,8 +56,10 @@ func (f *frame) onNetwork(m wire.Message) {
 			t.divert(e.Response.Status)
 		}
 	case "network.responseCompleted":
+		delete(f.requests, id)
 		c.emit(engine.RequestEnded{ID: id, Body: func(ctx context.Context) (string, error) { return bodyOf(ctx, c.conn.Call, id, "response") }})
 	case "network.fetchError":
+		delete(f.requests, id)
 		failure := c.failureOf(e)
 		if c.emit(engine.RequestEnded{ID: id, Failure: failure}); ownDocument && t.loadingNow().request == id {
 			t.update(func() { t.loading.failures, t.loading.failure = t.loading.failures+1, failure })
@@ -91,6 +93,7 @@ func (f *frame) begin(e networkEvent) {
 			r.FetchBody = func(ctx context.Context) (string, error) { return bodyOf(ctx, c.conn.Call, r.ID, "request") }
 		}
 	}
+	f.requests[r.ID] = true
 	c.emit(r)
 }
 
