@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"browserproof/internal/leaf/browsername"
 	"browserproof/schema"
@@ -30,10 +31,10 @@ const (
 type Gap struct {
 	// Name is that of the command, the flag or the key.
 	Name string
-	// Why completes the sentence "it needs Chromium, since …".
+	// Why completes the sentence "it does not work in Firefox, since …".
 	Why string
-	// find is nil for a [Use]. For a key, it returns the lines at which a spec has it, with 0 for one that is not known.
-	find func(*schema.Spec) []int
+	// find is nil for a [Use]. For a key, it returns those of a spec's values that are refused.
+	find func(*schema.Spec) []string
 }
 
 // Gaps are all that is refused in Firefox.
@@ -45,17 +46,24 @@ var Gaps = []Gap{
 	{Name: string(Record), Why: "it follows a person over Chromium's DevTools protocol"},
 	{Name: string(Challenge), Why: "it changes the site's answers over Chromium's DevTools protocol"},
 	{Name: string(Playwright), Why: "a test's page is reached over Chromium's DevTools protocol"},
+	{Name: "device", Why: "it emulates neither touch nor a phone's viewport; desktop devices and viewport: mobile work", find: touchDevice},
+	{Name: "permissions", Why: "it grants only " + strings.Join(grantable, ", "), find: otherPermissions},
 }
 
-func (g Gap) cause() string {
-	return fmt.Sprintf("%s does not work in Firefox, since %s", g.Name, g.Why)
+// cause takes the value of a key, if only some values are refused.
+func (g Gap) cause(value string) string {
+	name := g.Name
+	if value != "" {
+		name += fmt.Sprintf(" %q", value)
+	}
+	return fmt.Sprintf("%s does not work in Firefox, since %s", name, g.Why)
 }
 
 // CheckBrowser refuses a use of the browser that the user chose for all specs.
 func CheckBrowser(use Use, browser string) error {
 	for _, gap := range Gaps {
 		if browser == browsername.Firefox && gap.Name == string(use) {
-			return fmt.Errorf("%s\nleave out --browser, or name a Chromium", gap.cause())
+			return fmt.Errorf("%s\nleave out --browser, or name a Chromium", gap.cause(""))
 		}
 	}
 	return nil
@@ -95,14 +103,14 @@ func problemsOf(use Use, spec *schema.Spec) (problems []schema.Problem) {
 	}
 	for _, gap := range Gaps {
 		if gap.Name == string(use) {
-			return []schema.Problem{{File: spec.File, Cause: "the spec's browser is firefox, and " + gap.cause(), Hint: wayRound(use)}}
+			return []schema.Problem{{File: spec.File, Cause: "the spec's browser is firefox, and " + gap.cause(""), Hint: wayRound(use)}}
 		}
 		for _, part := range parts {
 			if gap.find == nil {
 				break
 			}
-			for _, line := range gap.find(part) {
-				problems = append(problems, schema.Problem{File: part.File, Line: line, Cause: gap.cause(),
+			for _, value := range gap.find(part) {
+				problems = append(problems, schema.Problem{File: part.File, Cause: gap.cause(value),
 					Hint: `prove this spec in Chromium; a tag and --tag '!TAG' leave it out of a run with --browser firefox`})
 			}
 		}
