@@ -19,7 +19,7 @@ func (c *browserContext) emulation() []wire.Command {
 	commands := []wire.Command{
 		c.command("browsingContext.setViewport", wire.Params{"viewport": dimensions(s.Viewport), "devicePixelRatio": cmp.Or(device.PixelRatio, 1)}),
 		c.command("emulation.setScreenSettingsOverride", wire.Params{"screenArea": c.screenAround(s.Viewport)}),
-		c.command("script.addPreloadScript", wire.Params{"functionDeclaration": keepInternals}),
+		c.command("script.addPreloadScript", wire.Params{"functionDeclaration": preloadScript}),
 	}
 	add := func(wanted bool, method string, params wire.Params) {
 		if wanted {

@@ -2,7 +2,6 @@ package bidi
 
 import (
 	"context"
-	_ "embed" // for the script that keeps ElementInternals
 	"encoding/json"
 	"errors"
 
@@ -10,11 +9,7 @@ import (
 	"browserproof/capture/internal/engine/bidi/wire"
 )
 
-// keepInternals runs in the page's own world before its scripts, since the protocol has no accessibility tree to ask.
-//
-//go:embed internals.js
-var keepInternals string
-
+// readInternals relies on preload.js, since the protocol has no accessibility tree to ask.
 const readInternals = `function () {
 	return JSON.stringify({value: (` + engine.ValueProperty + `).call(this), states: this[Symbol.for("browserproof states")]?.() ?? {}});
 }`

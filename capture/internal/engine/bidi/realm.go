@@ -3,6 +3,7 @@ package bidi
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/segmentio/encoding/json"
 
@@ -17,6 +18,8 @@ type realm struct {
 	// handle refers to the script's object. No other document knows it, so no call can reach the wrong one.
 	handle    string
 	libraries map[string]bool
+	// searching is true while closed shadow roots are searched for, and stays so if that is cut short.
+	searching atomic.Bool
 }
 
 func (t *tab) Isolate(ctx context.Context, script string) (engine.Realm, error) {

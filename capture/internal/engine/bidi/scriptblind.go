@@ -2,7 +2,7 @@ package bidi
 
 import (
 	"context"
-	_ "embed" // for the script that lists possible hosts
+	_ "embed" // for the scripts
 	"errors"
 
 	"browserproof/capture/internal/engine/bidi/wire"
@@ -10,17 +10,22 @@ import (
 
 // This file finds what no isolated script can: closed shadow roots, and the text of counters and quotes.
 
-//go:embed hosts.js
-var hostsScript string
+var (
+	//go:embed hosts.js
+	hostsScript string
+	//go:embed preload.js
+	preloadScript string
+)
 
 // FindClosedRoots has Firefox describe each element that could have one, since a description includes the root.
 func (r *realm) FindClosedRoots(ctx context.Context, method string) error {
-	for arguments := []wire.Params{textArgument(method)}; ; {
+	again := wire.Params{"type": "boolean", "value": r.searching.Swap(true)}
+	for arguments := []wire.Params{textArgument(method), again}; ; {
 		hosts, err := r.apply(ctx, hostsScript, arguments...)
 		if err != nil {
 			return err
 		}
-		arguments = arguments[:1]
+		arguments = arguments[:2]
 		for _, host := range valueOf[[]struct {
 			Value struct{ ShadowRoot remoteValue }
 		}](hosts) {
@@ -28,7 +33,8 @@ func (r *realm) FindClosedRoots(ctx context.Context, method string) error {
 				arguments = append(arguments, nodeArgument(root))
 			}
 		}
-		if len(arguments) == 1 {
+		if len(arguments) == 2 {
+			r.searching.Store(false)
 			return nil
 		}
 	}

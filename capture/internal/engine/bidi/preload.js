@@ -1,5 +1,17 @@
-/** Remembers the ElementInternals that custom elements take, and gives every element a hidden method that tells their ARIA states. */
-function keepInternals() {
+/**
+ * Runs in the page's own world, before its scripts. It announces each closed shadow root, remembers the
+ * ElementInternals that custom elements take, and gives every element a hidden method that tells their ARIA states.
+ */
+function preload() {
+  const announce = dispatchEvent.bind(window);
+  Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
+    apply(attach, el, [options]) {
+      const root = attach.call(el, options);
+      if (root.mode === "closed") announce(new Event("browserproof closed root"));
+      return root;
+    },
+  });
+
   /** @type {WeakMap<HTMLElement, ElementInternals>} */
   const taken = new WeakMap();
   const prototype = HTMLElement.prototype;
