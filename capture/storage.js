@@ -17,8 +17,13 @@ async function transferStorage(given, wipe) {
     request.onsuccess = () => resolve(request.result);
     request.onerror = () => reject(request.error);
   });
-  /** @param {ArrayBufferLike} buffer */
-  const toBase64 = (buffer) => btoa(Array.from(new Uint8Array(buffer), (byte) => String.fromCharCode(byte)).join(""));
+  /** The browser reads the bytes, since Firefox lets our world index none of the page's. @param {any} bytes @returns {Promise<string>} */
+  const toBase64 = (bytes) => new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(new Blob([bytes]));
+  });
   /** @param {string} text */
   const fromBase64 = (text) => Uint8Array.from(atob(text), (char) => char.charCodeAt(0)).buffer;
 
@@ -35,14 +40,14 @@ async function transferStorage(given, wipe) {
     /** @param {any} item */
     const inner = (item) => encode(item, [...within, v]);
     const type = Object.prototype.toString.call(v).slice(8, -1);
-    if (ArrayBuffer.isView(v)) return [type, toBase64(v.buffer.slice(v.byteOffset, v.byteOffset + v.byteLength))];
+    if (ArrayBuffer.isView(v)) return [type, await toBase64(v)];
     switch (type) {
       case "Object": return Object.fromEntries(await Promise.all(Object.entries(v).map(async ([key, item]) => [key, await inner(item)])));
       case "Array": case "Set": case "Map": return [type, ...await Promise.all(Array.from(v, inner))];
       case "Date": return [type, v.getTime()];
       case "RegExp": return [type, v.source, v.flags];
-      case "ArrayBuffer": return [type, toBase64(v)];
-      case "Blob": case "File": return [type, toBase64(await v.arrayBuffer()), v.type, v.name, v.lastModified];
+      case "ArrayBuffer": return [type, await toBase64(v)];
+      case "Blob": case "File": return [type, await toBase64(v), v.type, v.name, v.lastModified];
       // The browser refuses this for a key that was made not to be exported.
       case "CryptoKey": return [type, await crypto.subtle.exportKey("jwk", v), await inner(v.algorithm), v.usages];
     }
@@ -80,7 +85,9 @@ async function transferStorage(given, wipe) {
       const { keyPath, unique, multiEntry } = store.index(name);
       return { name, keyPath, unique, multiEntry };
     });
-    const [keys, values] = await Promise.all([answer(store.getAllKeys()), answer(store.getAll())]);
+    const lists = await Promise.all([answer(store.getAllKeys()), answer(store.getAll())]);
+    // Firefox hides from our world the entries of the page's maps and some keys of its objects, unless it is asked for them.
+    const [keys, values] = lists.map((list) => list.wrappedJSObject ?? list);
     const records = [];
     for (const [i, key] of keys.entries()) {
       try {

@@ -32,7 +32,7 @@ type Browser struct {
 func Launch(ctx context.Context, o firefox.Options) (*Browser, error) {
 	b := &Browser{options: o}
 	b.life, b.end = context.WithCancel(context.Background())
-	first, err := b.start(ctx, o.Dark)
+	first, err := b.start(ctx, o.Traits)
 	if err != nil {
 		b.end()
 		return nil, err
@@ -42,9 +42,9 @@ func Launch(ctx context.Context, o firefox.Options) (*Browser, error) {
 	return b, nil
 }
 
-func (b *Browser) start(ctx context.Context, dark bool) (*instance, error) {
+func (b *Browser) start(ctx context.Context, traits firefox.Traits) (*instance, error) {
 	o := b.options
-	o.Dark = dark
+	o.Traits = traits
 	in, err := startInstance(ctx, o)
 	if err != nil {
 		return nil, err
@@ -65,12 +65,12 @@ func (b *Browser) start(ctx context.Context, dark bool) (*instance, error) {
 }
 
 // acquire returns a Firefox that has no context, and starts one if need be.
-func (b *Browser) acquire(ctx context.Context, dark bool) (*instance, error) {
+func (b *Browser) acquire(ctx context.Context, traits firefox.Traits) (*instance, error) {
 	b.mu.Lock()
-	at := slices.IndexFunc(b.idle, func(in *instance) bool { return in.dark == dark })
+	at := slices.IndexFunc(b.idle, func(in *instance) bool { return in.traits == traits })
 	if at < 0 {
 		b.mu.Unlock()
-		return b.start(ctx, dark)
+		return b.start(ctx, traits)
 	}
 	defer b.mu.Unlock()
 	in := b.idle[at]
@@ -103,7 +103,7 @@ func (b *Browser) NewContext(ctx context.Context, settings engine.Settings, list
 	if settings.Watcher != "" || settings.Intercept != nil {
 		return nil, nil, fmt.Errorf("in Firefox, pages cannot be watched and requests cannot be held: %w", errors.ErrUnsupported)
 	}
-	in, err := b.acquire(ctx, settings.ColorScheme == "dark")
+	in, err := b.acquire(ctx, firefox.Traits{Dark: settings.ColorScheme == "dark", ProxiesLoopback: !settings.Access.IsZero()})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -15,7 +15,7 @@ import (
 type instance struct {
 	process *firefox.Process
 	conn    *wire.Conn
-	dark    bool
+	traits  firefox.Traits
 	version string
 	// home is the blank tab that Firefox started with, which keeps its window open between contexts.
 	home string
@@ -28,7 +28,7 @@ func startInstance(ctx context.Context, o firefox.Options) (*instance, error) {
 	if err != nil {
 		return nil, err
 	}
-	in := &instance{process: process, dark: o.Dark}
+	in := &instance{process: process, traits: o.Traits}
 	in.conn = wire.New(process.Transport, func(m wire.Message) {
 		if c := in.current.Load(); c != nil {
 			c.onEvent(m)

@@ -23,10 +23,18 @@ import (
 type Options struct {
 	Path   string
 	Headed bool
-	// Dark makes pages prefer the dark colour scheme. Firefox can only be told at its start.
-	Dark bool
+	Traits
 	// Dir is a folder in which the browser gets one of its own, for its profile and temporary files.
 	Dir string
+}
+
+// Traits are the settings that a Firefox can only be given at its start.
+type Traits struct {
+	// Dark makes pages prefer the dark colour scheme.
+	Dark bool
+	// ProxiesLoopback sends requests for loopback addresses through a proxy too, as a gateway needs.
+	// Otherwise it is off, since the system's proxy could not reach a site on this machine.
+	ProxiesLoopback bool
 }
 
 // A Process is a running browser.
@@ -76,8 +84,9 @@ func writeProfile(dir string, o Options) error {
 	if o.Dark {
 		scheme = 0
 	}
+	traits := fmt.Sprintf("layout.css.prefers-color-scheme.content-override = %d\nnetwork.proxy.allow_hijacking_localhost = %t\n", scheme, o.ProxiesLoopback)
 	var script strings.Builder
-	for line := range strings.Lines(fmt.Sprintf("%slayout.css.prefers-color-scheme.content-override = %d\n", preferences, scheme)) {
+	for line := range strings.Lines(preferences + traits) {
 		if name, value, ok := strings.Cut(strings.TrimSpace(line), " = "); ok && !strings.HasPrefix(name, "#") {
 			fmt.Fprintf(&script, "user_pref(%q, %s);\n", name, value)
 		}
