@@ -6,29 +6,39 @@ const COVERABLE = "[role=checkbox], [role=radio], [role=switch], [role=tab], [ro
 /** What opens over the page, and is closed again. */
 const POPUPS = "dialog, [popover], [aria-modal=true], [role=dialog], [role=alertdialog], [role=menu], [role=listbox], [role=tooltip], [role=alert], [role=status]";
 
-/** @param {Inspection} inspection @returns {Generator<Suspect>} */
-function* coveredControls(inspection) {
-  const controls = inspection.select(`${PRESSABLE}, ${COVERABLE}`).filter((el) => {
-    if (!el.checkVisibility({ opacityProperty: true, visibilityProperty: true }) || el.matches(":disabled, [aria-disabled=true]")) return false;
-    const { width, height } = uncutPart(el.getBoundingClientRect(), inspection.clips.around(el));
-    return Math.min(width, height) >= 6;
-  });
-  yield* scrollUnnoticed(() => {
-    /** @type {Suspect[]} */
-    const suspects = [];
-    /** @type {Map<Element, boolean>} */
-    const meant = new Map();
+/** @param {Inspection} inspection @returns {Suspect[]} */
+function coveredControls(inspection) {
+  const controls = usableControls(inspection);
+  /** @type {Suspect[]} */
+  const suspects = [];
+  /** Whether each layer that covers something is a popup. @type {Map<Element, boolean>} */
+  const popups = new Map();
+  /** Once a layer is known to lie over the whole window, one control under it stands for all that scroll with the page. */
+  let blanketed = false;
+  scrollUnnoticed(() => {
     for (const el of controls) {
       if (inspection.isLate()) break;
-      const cover = !isPlainlyFree(el) && coverEverywhere(el);
-      if (!cover || inspection.isIgnored(cover) || belongsToControl(cover, el)) continue;
+      const cover = (!blanketed || effectsOn(el).floating) && !isPlainlyFree(el) && coverEverywhere(el);
+      if (!cover || belongsToControl(cover, el)) continue;
       const layer = branchOf(cover, el);
-      if (!meant.has(layer)) meant.set(layer, isPopup(cover, layer, controls));
-      if (meant.get(layer) || isStackedUnder(branchOf(el, cover), layer)) continue;
+      if (isStackedUnder(branchOf(el, cover), layer)) continue;
+      blanketed ||= fillsWindow(cover) && getComputedStyle(cover).position === "fixed";
+      if (!popups.has(layer)) popups.set(layer, isPopup(cover, layer, controls));
+      if (popups.get(layer) || inspection.isIgnored(cover)) continue;
       const name = el instanceof HTMLIFrameElement ? "" : (controlText(el)?.text ?? el.textContent).trim();
       suspects.push({ element: el, piece: new BoxPiece(el), message: `${name ? excerptOf(name) : describe(el)} is covered by ${describe(cover)} wherever one scrolls` });
     }
-    return suspects;
+  });
+  return suspects;
+}
+
+/** The controls that are drawn, and that the page has not put out of use. @param {Inspection} inspection */
+function usableControls(inspection) {
+  const modals = inspection.scan.modals.filter((modal) => modal.matches(":modal"));
+  return inspection.select(`${PRESSABLE}, ${COVERABLE}`).filter((el) => {
+    if (!el.checkVisibility({ opacityProperty: true, visibilityProperty: true }) || el.matches(":disabled, [aria-disabled=true]") || el.closest("[inert], [aria-hidden=true]")) return false;
+    const { width, height } = uncutPart(el.getBoundingClientRect(), inspection.clips.around(el));
+    return Math.min(width, height) >= 6 && (!modals.length || modals.some((modal) => holds(modal, el)));
   });
 }
 
@@ -43,7 +53,7 @@ function isPlainlyFree(el) {
 
 /** What takes a control's clicks at every height in the window, if anything does. It leaves the control in the middle. @param {Element} el */
 function coverEverywhere(el) {
-  if (isField(el) ? isTuckedAway(el) : hiddenBy(el) || lineage(el).some((e) => e.matches("[aria-hidden=true]"))) return undefined;
+  if (isField(el) ? isTuckedAway(el) : hiddenBy(el)) return undefined;
   /** @type {Element | undefined} */
   let cover;
   for (const height of [0.5, 0.02, 0.98, 0.5]) {

@@ -19,6 +19,7 @@ class Inspection {
 
   /** @type {TextLine[] | undefined} */ #lines;
   /** @type {Element[] | undefined} */ #elements;
+  /** @type {Element[]} */ #shownFrames = [];
   /** @type {Map<Element, boolean>} */ #covered = new Map();
 
   /** @param {Scan} scan A reading with text. @param {Element | undefined} target @param {Element[]} ignored @param {InspectionRequest} request */
@@ -49,13 +50,17 @@ class Inspection {
     return !this.includes(this.root === document.documentElement ? (document.body ?? this.root) : this.root);
   }
 
-  /** Those of the document's frames that the search covers, and into which a person can look. @param {Element[]} owners */
+  /** Those of some frames that the search covers, and into which a person can look. @param {Element[]} owners */
   framesThatShow(owners) {
-    return scrollUnnoticed(() => owners.filter((element) => {
-      const { width, height } = element.getBoundingClientRect();
-      const drawn = Math.min(width, height) > 3 && this.includes(element) && !new BoxPiece(element).hidden();
-      return drawn && heightThatConfirms({ element, message: "", piece: new BoxPiece(element), confirm: () => showsElement(element) || getComputedStyle(element).pointerEvents === "none" }) !== undefined;
-    }));
+    return owners.filter((owner) => this.#shownFrames.includes(owner));
+  }
+
+  /** @param {Element} owner */
+  #showsFrame(owner) {
+    const { width, height } = owner.getBoundingClientRect();
+    const piece = new BoxPiece(owner);
+    const confirm = () => showsElement(owner) || getComputedStyle(owner).pointerEvents === "none";
+    return Math.min(width, height) > 3 && this.includes(owner) && !piece.hidden() && heightThatConfirms({ piece, confirm }) !== undefined;
   }
 
   /** The elements that the search covers and that match a selector. @param {string} selector */
@@ -97,6 +102,8 @@ class Inspection {
       // All suspects are picked before any is scrolled to, so that their rectangles belong together.
       if (!this.isLate()) this.#confirm(kind, [...(await rules[kind](this))]);
     }
+    this.#shownFrames = scrollUnnoticed(() => this.scan.frames.filter((owner) => this.#showsFrame(owner)));
+    await scrollEventsResume;
   }
 
   /** @param {string} kind @param {Suspect[]} suspects */
@@ -109,7 +116,7 @@ class Inspection {
     try {
       scrollUnnoticed(() => {
         for (const suspect of suspects) {
-          const height = reported.has(suspect.element) || this.isLate() ? undefined : heightThatConfirms(suspect);
+          const height = reported.has(suspect.element) || (suspect.confirm && this.isLate()) ? undefined : heightThatConfirms(suspect);
           if (height === undefined) continue;
           if (reported.add(suspect.element).size > this.request.perKind) this.more++;
           else this.defects.push({ kind, message: suspect.message.toWellFormed(), selector: shortSelector(suspect.element), piece: suspect.piece, height });
@@ -121,7 +128,7 @@ class Inspection {
   }
 }
 
-/** @param {Suspect} suspect */
+/** The first height in the window at which something shows as it is suspected to, if any. @param {Pick<Suspect, "piece" | "confirm">} suspect */
 function heightThatConfirms({ piece, confirm }) {
   if (!confirm) return SUSPECT_HEIGHTS[0];
   return SUSPECT_HEIGHTS.find((height) => {
@@ -133,33 +140,6 @@ function heightThatConfirms({ piece, confirm }) {
 /** @param {Piece} piece @param {number} height */
 function bringIntoView(piece, height) {
   return reveal(piece.node, () => piece.bounds()[0] ?? rectOf(piece.element().getBoundingClientRect()), height, false);
-}
-
-/** How many calls of scrollUnnoticed still wait for their scroll events. */
-let unnoticedScrolls = 0;
-
-/**
- * Runs work that scrolls, and scrolls back before a frame is drawn. The events that
- * follow are kept from the page, where they would close a menu although nothing has moved.
- * @template T @param {() => T} work
- */
-function scrollUnnoticed(work) {
-  try {
-    return work();
-  } finally {
-    if (scrollBack()) {
-      const types = ["scroll", "scrollend"];
-      if (unnoticedScrolls++ === 0) for (const type of types) addEventListener(type, swallowEvent, true);
-      void nextFrame().then(() => {
-        if (--unnoticedScrolls === 0) for (const type of types) removeEventListener(type, swallowEvent, true);
-      });
-    }
-  }
-}
-
-/** @param {Event} event */
-function swallowEvent(event) {
-  event.stopImmediatePropagation();
 }
 
 /** A selector by which a person finds an element, and can ignore it. It may match others of the same sort. @param {Element} el */

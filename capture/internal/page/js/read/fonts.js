@@ -36,7 +36,16 @@ function isLigatureIcon(text, style) {
 function shapeOf(character) {
   fontPen.clearRect(0, 0, 64, 48);
   fontPen.fillText(character, 8, 36);
-  return fontPen.getImageData(0, 0, 64, 48).data;
+  return new Uint8Array(fontPen.getImageData(0, 0, 64, 48).data);
+}
+
+/** A character's size and its topmost row of ink, which tell a box from a glyph whatever is written inside it. @param {string} character */
+function outlineOfGlyph(character) {
+  const { width, actualBoundingBoxAscent, actualBoundingBoxDescent } = fontPen.measureText(character);
+  const shape = shapeOf(character);
+  const row = 64 * 4;
+  const top = Math.floor(shape.findIndex((value) => value > 0) / row) * row;
+  return [width, actualBoundingBoxAscent, actualBoundingBoxDescent, top, ...shape.subarray(top, top + row)].join();
 }
 
 /** The first character of a text that no font has, if any. It is drawn as the same box as a code point that is never a character. @param {string} text @param {CSSStyleDeclaration} style */
@@ -46,5 +55,8 @@ function missingGlyph(text, style) {
   if (!unusual.length) return undefined;
   useFontOf(style);
   const box = shapeOf("\u{10FFFF}");
-  return unusual.find((character) => shapeOf(character).every((value, i) => value === box[i]));
+  const isBox = (/** @type {string} */ character) => shapeOf(character).every((value, i) => value === box[i]);
+  if (isBox("\u{10FFFE}")) return unusual.find(isBox);
+  // Firefox writes a character's code in its box, with four digits or with six.
+  return unusual.find((character) => outlineOfGlyph(character) === outlineOfGlyph(character.length > 1 ? "\u{10FFFF}" : "\uFDD0"));
 }
