@@ -58,18 +58,20 @@ func TestRealPagesOfPythonsManual(t *testing.T) {
 	}
 }
 
+// threeTodos are the steps that give TodoMVC three items, of which one is done.
+const threeTodos = `[
+	{"action": "fill", "selector": "#new-todo", "value": "Buy milk"},
+	{"action": "press", "key": "Enter"},
+	{"action": "fill", "selector": "#new-todo", "value": "Water the plants"},
+	{"action": "press", "key": "Enter"},
+	{"action": "fill", "selector": "#new-todo", "value": "Call Zoë about the café"},
+	{"action": "press", "key": "Enter"},
+	{"action": "click", "selector": "#todo-list li:has-text('Buy milk') .toggle"}
+]`
+
 func TestRealPagesOfTodoMVC(t *testing.T) {
 	t.Parallel()
-	const threeItems = `[
-		{"action": "fill", "selector": "#new-todo", "value": "Buy milk"},
-		{"action": "press", "key": "Enter"},
-		{"action": "fill", "selector": "#new-todo", "value": "Water the plants"},
-		{"action": "press", "key": "Enter"},
-		{"action": "fill", "selector": "#new-todo", "value": "Call Zoë about the café"},
-		{"action": "press", "key": "Enter"},
-		{"action": "click", "selector": "#todo-list li:has-text('Buy milk') .toggle"}
-	]`
 	for implementation, phrases := range realPages(t, "todomvc.txt") {
-		t.Run(implementation, func(t *testing.T) { wantShown(t, testapps.TodoMVC(t, implementation), threeItems, phrases) })
+		t.Run(implementation, func(t *testing.T) { wantShown(t, testapps.TodoMVC(t, implementation), threeTodos, phrases) })
 	}
 }
