@@ -146,7 +146,7 @@ sigstore-servers: $(SERVERS_STAMP)
 
 test-setup: build $(TODOMVC_STAMP)
 	scripts/apt-install.sh $(TEST_PACKAGES)
-	bin/browserproof setup --with-deps --headed
+	bin/browserproof setup --with-deps --headed --ocr
 
 # This installs all that .ci/run needs, so that its jobs never install at the same time.
 ci-setup: test-setup ci-downloads

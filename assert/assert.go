@@ -67,7 +67,7 @@ func (v rules) judge(a schema.Assertion, o schema.Observation) schema.Result {
 		}
 		if a.Traits().HasBranches {
 			r.Warning = v.branchWarning(a, o)
-		} else if code, message := warn(a, o); code != "" {
+		} else if code, message := warn(a, withSureReadings(a, o)); code != "" {
 			r.Warning = &schema.Warning{Code: code, Message: r.Expected + ": " + message, Line: r.Line}
 		}
 	}
@@ -90,10 +90,11 @@ func (v rules) find(a schema.Assertion, o schema.Observation) finding {
 	}
 	var f finding
 	if a.IsTyped() || a.Content.IsTyped() {
-		f = v.findTyped(a, o, k)
+		f = v.findTyped(a, withSureReadings(a, o), k)
 	} else {
-		f = k.judge(a, o)
+		f = k.judge(a, withSureReadings(a, o))
 	}
+	f = withReadings(a, o, f)
 	if !f.holds && !f.conclusive && f.cannotTell == "" {
 		f.cannotTell = o.Incomplete
 	}

@@ -26,7 +26,7 @@ func withDoubt(a schema.Assertion, o schema.Observation, f finding) finding {
 	case doubt == "" || f.cannotTell != "":
 	case wouldPass && restsOnAbsence(a, o, len(doubted)):
 		f.cannotTell = "could not tell: " + doubt
-	case !f.holds && !a.Not && f.failure == missing && o.Doubt != "":
+	case !f.holds && !a.Not && (f.failure == missing || a.Traits().NeedsText && len(o.Matches) == 0) && o.Doubt != "":
 		f.reason += "\nit may be there all the same: " + o.Doubt
 	}
 	return f

@@ -30,6 +30,9 @@ func judgeText(a schema.Assertion, o schema.Observation) finding {
 	found := occurrences(a, o)
 	if i := slices.IndexFunc(found, isSeen); i >= 0 {
 		m := found[i]
+		if m.Drawn {
+			return finding{holds: true, actual: readingWords(m)}
+		}
 		return finding{holds: true, actual: fmt.Sprintf("%s is seen in %s", quote(m.Before+*m.Value+m.After), m.Element)}
 	}
 	if i := slices.IndexFunc(found, func(m schema.Match) bool { return m.Mostly }); i >= 0 && a.Not {

@@ -103,6 +103,9 @@ func textWords(a schema.Assertion) string {
 	if target := TargetWords(a.Target); target != "" {
 		words += " in " + target
 	}
+	if a.Drawn {
+		words += ", written or drawn"
+	}
 	return words
 }
 

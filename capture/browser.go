@@ -84,6 +84,7 @@ type Browser struct {
 	// address is set for a browser that is to be lent, and attached for someone else's.
 	address  string
 	attached bool
+	reader   readerState
 
 	// life ends, with the cause, when the browser can no longer be used.
 	life    context.Context
@@ -192,6 +193,7 @@ func (b *Browser) Close() {
 		b.end(engine.ErrClosed)
 		var ends sync.WaitGroup
 		ends.Go(func() { b.driver.Stop(patience) })
+		ends.Go(b.reader.close)
 		if b.engine != nil {
 			b.engine.Close()
 		}

@@ -38,6 +38,7 @@ func (t *Tab) subject() observe.Subject {
 	besides := maps.Clone(s.besides)
 	return observe.Subject{
 		Tab: t.page, Log: s.log, Live: t.live, Beside: beside, URL: t.URL(), Masks: s.masks, Axe: s.options.Axe, Diagnose: t.diagnose,
+		Reader: s.browser.readerFor(s.options.OCR),
 		// A tab that was opened beside the others stands alone.
 		Counts: func(other engine.Tab) bool { return other == t.engine || !beside && !besides[other] },
 	}

@@ -24,6 +24,8 @@ type SessionOptions struct {
 	Role string
 	// Axe is the path of axe-core's script, for accessibility assertions.
 	Axe string
+	// OCR is needed for text assertions with Drawn.
+	OCR *OCROptions
 	// Secrets gets the secrets that the session meets, and no picture shows any that it holds.
 	Secrets *secret.Set
 	// Rehearse makes each step wait until it could be done before it is begun,
@@ -70,6 +72,9 @@ type Session struct {
 // NewSession opens a context set up as spec says, with one blank tab; for an
 // attached browser, it is the live tab as it stands. The caller must close it.
 func (b *Browser) NewSession(ctx context.Context, spec *schema.Spec, o SessionOptions) (*Session, error) {
+	if err := b.prepareReader(spec, o.OCR); err != nil {
+		return nil, err
+	}
 	o.Secrets = cmp.Or(o.Secrets, new(secret.Set))
 	s := &Session{browser: b, log: traffic.NewLog(spec.IgnoreRequests...), options: o, masks: spec.Mask, besides: map[engine.Tab]bool{}}
 	s.role = &role{}

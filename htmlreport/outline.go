@@ -97,6 +97,10 @@ func (d outliner) outlineMatches(c *check) {
 	if masked {
 		remarks = append(remarks, "A mask hides it in the pictures.")
 	}
+	if reader := c.observationWith(func(o *schema.Observation) bool { return o.Reader != "" }).Reader; reader != "" {
+		name, _, _ := strings.Cut(reader, " ")
+		remarks = append(remarks, "Drawn text was read from the picture's pixels, by "+name+".")
+	}
 	if c.Observation.Withheld {
 		remarks = append(remarks, "A secret was taken out after judging.")
 	}

@@ -36,9 +36,9 @@ func (l *loader) completeTyped(n *read.Node, a *Assertion) {
 	if a.IsTyped() || a.Content.IsTyped() || a.Body != nil || a.Query != nil {
 		a.Locale = l.spec.Locale
 	}
-	// The numbers beside the one that is wanted bear on the verdict.
+	// The numbers beside the one that is wanted bear on the verdict. A chart always has others.
 	if _, bounds := a.Quantity(); bounds != nil && a.Traits().NeedsText {
-		a.EveryMatch = a.Target.IsSet() || bounds.Equals.Text == ""
+		a.EveryMatch = a.Target.IsSet() && (!a.Drawn || a.Not) || bounds.Equals.Text == ""
 	}
 }
 

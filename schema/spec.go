@@ -256,6 +256,8 @@ type Assertion struct {
 	// Range is the condition of count and status.
 	Range
 
+	// Drawn goes with text: the canvases, images and video frames are read too.
+	Drawn bool `json:"drawn,omitempty"`
 	// Part goes with url: "", "origin", "path", "query" or "fragment".
 	Part string `json:"part,omitempty"`
 	// Is goes with state.

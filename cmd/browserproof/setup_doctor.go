@@ -27,12 +27,16 @@ that your machine and CI give the same verdicts.
 With --firefox it also finds a Firefox and, on Debian with --with-deps, installs
 firefox-esr. With --browser firefox it does so and leaves Chromium out.
 
+With --ocr it also fetches the models that read text in canvases, images and
+videos, for "drawn": true. That is an 80 MB download, of which 38 MB are kept.
+
 The driver goes into your cache folder, or into BROWSERPROOF_CACHE. No other
 command installs anything.`,
 		Example: `  browserproof setup
   browserproof setup --with-deps
   browserproof setup --with-deps --headed
-  browserproof setup --with-deps --firefox`,
+  browserproof setup --with-deps --firefox
+  browserproof setup --ocr`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			opts.Log = cmd.ErrOrStderr()
@@ -45,11 +49,15 @@ command installs anything.`,
 			if programs.Firefox != "" {
 				fmt.Fprintln(cmd.OutOrStdout(), "firefox:", plain.Line(programs.Firefox))
 			}
+			if opts.OCR {
+				fmt.Fprintln(cmd.OutOrStdout(), "models: ", plain.Line(setup.OCRFolder()))
+			}
 			return nil
 		},
 	}
 	cmd.Flags().BoolVar(&opts.WithDeps, "with-deps", false, "also install system packages (on Debian, Chromium and fonts), with sudo unless you are root")
 	cmd.Flags().BoolVar(&opts.Headed, "headed", false, "get a browser that can open a window")
+	cmd.Flags().BoolVar(&opts.OCR, "ocr", false, "also get the models that read drawn text")
 	cmd.Flags().BoolVar(&opts.Firefox, "firefox", false, "also get a Firefox")
 	registerBrowserChoice(cmd, &opts.Browser, "get only this `BROWSER`, chromium or firefox, or use the one at this path and install none")
 	return cmd
@@ -63,7 +71,8 @@ func doctorCommand() *cobra.Command {
 		Short: "Test the installation, offline",
 		Long: `Doctor renders a page of its own, judges what is and is not seen on it,
 compares pictures, scans for accessibility, signs the evidence with your default
-key and verifies it. It exits 3 if any of that fails.`,
+key and verifies it. After setup --ocr it also reads a canvas. It exits 3 if any
+of that fails.`,
 		Example: `  browserproof doctor
   browserproof doctor --firefox
   browserproof doctor --browser /opt/google/chrome/chrome`,

@@ -94,6 +94,8 @@ export interface TextAssertion {
     /** How far off it may be, such as 2 min. */
     tolerance?: string;
   };
+  /** Also read the text in canvases, images and video frames. It needs: browserproof setup --ocr */
+  drawn?: boolean;
 }
 
 /** Some match of the target is seen. */

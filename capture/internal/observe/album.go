@@ -65,6 +65,9 @@ func (l *Look) sightings() (all []pictures.Sighting) {
 				all = append(all, pictures.Sighting{Match: match, Sight: *c.Missed})
 			}
 		}
+		for k, r := range q.readings() {
+			all = append(all, pictures.Sighting{Match: &l.Observations[i].Matches[len(q.Recorded())+k], Sight: r.Sight})
+		}
 	}
 	return all
 }

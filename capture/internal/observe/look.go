@@ -13,6 +13,7 @@ import (
 
 	"browserproof/assert"
 	"browserproof/capture/internal/engine"
+	"browserproof/capture/internal/ocr"
 	"browserproof/capture/internal/page"
 	"browserproof/capture/internal/pictures"
 	"browserproof/capture/internal/seen"
@@ -34,6 +35,8 @@ type Subject struct {
 	// Masks are the selectors of what no picture may show, and Axe is the path of axe-core's script.
 	Masks []string
 	Axe   string
+	// Reader reads drawn text. It is nil if the session was given no models.
+	Reader *ocr.Shared
 	// Diagnose turns a missed deadline into an error that names what is stuck.
 	Diagnose func(error) error
 }
@@ -58,6 +61,8 @@ type Look struct {
 	explaining bool
 	// sawFloating is true if something seen is of a kind that goes by itself.
 	sawFloating bool
+	// foundSecret is true if a secret was read in a picture after some views of it had been taken.
+	foundSecret bool
 }
 
 // LookOptions say how far a look goes.
@@ -72,6 +77,15 @@ type LookOptions struct {
 // At looks at a tab for assertions. What could not be observed is marked in
 // the observation; an error means that the tab or the browser is lost.
 func At(ctx context.Context, tab Subject, assertions []schema.Assertion, o LookOptions) (*Look, error) {
+	l, err := lookOnce(ctx, tab, assertions, o)
+	if err == nil && l.foundSecret {
+		// Now that its place is known, every view paints it over.
+		return lookOnce(ctx, tab, assertions, o)
+	}
+	return l, err
+}
+
+func lookOnce(ctx context.Context, tab Subject, assertions []schema.Assertion, o LookOptions) (*Look, error) {
 	l := &Look{tab: tab, assertions: assertions, explaining: o.Last, deadline: time.Now().Add(max(0, time.Until(o.Deadline)) + tab.Grace())}
 	reading, cancel := tab.Bound(ctx, time.Until(l.deadline))
 	defer cancel()
@@ -85,6 +99,9 @@ func At(ctx context.Context, tab Subject, assertions []schema.Assertion, o LookO
 		err = l.examine(ctx, func() bool {
 			return (time.Now().Before(l.deadline) || time.Since(o.Deadline) < limits.ExamineBudget) && worthGoingOn()
 		})
+	}
+	if err == nil && worthGoingOn() {
+		err = l.readDrawings(ctx)
 	}
 	if err == nil && worthGoingOn() {
 		err = l.finishQueries(ctx)
@@ -141,7 +158,7 @@ func (l *Look) findNearest(ctx context.Context) {
 // isHopeless reports whether some assertion fails whatever the pictures show.
 func (l *Look) isHopeless() bool {
 	return slices.ContainsFunc(l.queries, func(q *query) bool {
-		return (q.finish == nil || q.o.Missing != "") && !q.HasOpen() && !assert.Judge(q.Assertion, q.AddTo(q.o)).Passed
+		return (q.finish == nil || q.o.Missing != "") && !q.HasOpen() && !q.awaitsReading() && !assert.Judge(q.Assertion, q.observation()).Passed
 	})
 }
 
@@ -203,7 +220,7 @@ func (l *Look) conclude(err error) error {
 		l.queries, l.Observations = nil, slices.Repeat([]schema.Observation{{Unchecked: err.Error()}}, len(l.assertions))
 	}
 	for _, q := range l.queries {
-		l.Observations = append(l.Observations, q.AddTo(q.o))
+		l.Observations = append(l.Observations, q.observation())
 	}
 	return unlessRecoverable(err)
 }
@@ -236,6 +253,7 @@ func (l *Look) Reread(ctx context.Context) ([]schema.Observation, error) {
 		q.o.Visual, q.o.Scan = l.queries[i].o.Visual, l.queries[i].o.Scan
 		q.o.Inspection = l.queries[i].o.Inspection
 		q.Inherit(&l.queries[i].Search)
+		q.inheritReadings(l.queries[i])
 	}
 	err = again.conclude(err)
 	return again.Observations, err

@@ -20,6 +20,8 @@ type query struct {
 	sides []side
 	// finish, if set, does the costly part of observing, once the candidates are decided.
 	finish func(context.Context, *query) error
+	// drawing is set for a text that is looked for in pictures too.
+	drawing *drawing
 	// comparison holds a screenshot's pictures, and boxes where a scan's findings are in the window.
 	comparison *comparison
 	boxes      []page.Rect

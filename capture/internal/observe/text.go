@@ -44,6 +44,11 @@ func (l *Look) observeText(ctx context.Context, q *query) error {
 			return err
 		}
 	}
+	if q.Drawn {
+		if err := l.findPictures(ctx, q, scopes); err != nil {
+			return err
+		}
+	}
 	if err := l.doubtUnreadText(ctx, q, scopes); err != nil {
 		return err
 	}

@@ -18,6 +18,8 @@ type undrawn struct {
 	Picture struct {
 		Element string
 		Area    float64
+		// Readable is false for a PDF in the browser's own viewer.
+		Readable bool
 	}
 	Area float64
 	// List describes a virtual list, if there is one.
@@ -29,6 +31,25 @@ func (u undrawn) pictureDoubt(whole float64) string {
 		return ""
 	}
 	return fmt.Sprintf(`most of what shows is %s, whose content is not read; name a target outside it, or compare it with a "screenshot"`, u.Picture.Element)
+}
+
+// largeCanvas is the area, in CSS pixels, from which a canvas is worth a word when a text is not found.
+const largeCanvas = 200 * 150
+
+// textDoubt is [undrawn.pictureDoubt] for a text, which can be read from the picture if the spec asks.
+func (u undrawn) textDoubt(q *query, whole float64) string {
+	const advice = `add "drawn": true to read it`
+	switch doubt := u.pictureDoubt(whole); {
+	case !u.Picture.Readable:
+		return doubt
+	case q.Drawn:
+		return ""
+	case doubt != "":
+		return fmt.Sprintf("most of what shows is %s, whose content is not read; %s, or name a target outside it", u.Picture.Element, advice)
+	case !q.Not && u.Picture.Area >= largeCanvas:
+		return fmt.Sprintf("the content of %s is not read; %s", u.Picture.Element, advice)
+	}
+	return ""
 }
 
 func listDoubt(list string) string {
@@ -55,7 +76,7 @@ func (l *Look) doubtUnreadText(ctx context.Context, q *query, scopes []scope) er
 		if whole == 0 || s.whole {
 			whole = u.Area
 		}
-		if q.o.Doubt = cmp.Or(u.pictureDoubt(whole), listDoubt(u.List), s.counterDoubt(q)); q.o.Doubt != "" {
+		if q.o.Doubt = cmp.Or(u.textDoubt(q, whole), listDoubt(u.List), s.counterDoubt(q)); q.o.Doubt != "" {
 			break
 		}
 	}

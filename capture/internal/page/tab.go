@@ -56,6 +56,8 @@ type Tab struct {
 	Life context.Context
 	// Secrets gets the passwords and tokens that readings come across.
 	Secrets *secret.Set
+	// HasDrawnSecrets is true once a secret has been read in a picture. The observers then know where.
+	HasDrawnSecrets bool
 	// LastURL is the address at the latest reading.
 	LastURL string
 	// BlankStatus is the status of an answer that left the tab blank, as a download does.

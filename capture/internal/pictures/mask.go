@@ -56,9 +56,34 @@ func (m *masks) rects(ctx context.Context) (rects []page.Rect, err error) {
 			rects = append(rects, windows[f].Place(page.Rect{r[0] - 2, r[1] - 1, r[2] + 4, r[3] + 2}).Intersect(windows[f].Clip))
 		}
 	}
+	drawn, err := m.drawnSecrets(ctx)
+	if err != nil {
+		return nil, err
+	}
 	// Nobody knows what a frame shows that could not be read, so all of it is covered.
 	unread, err := m.framesInWindow(ctx, func(f *page.Frame) bool { return f.Unread != "" })
-	return append(rects, unread...), err
+	return slices.Concat(rects, drawn, unread), err
+}
+
+// drawnSecrets returns where secrets were read in canvases, images and videos, which may have moved since.
+func (m *masks) drawnSecrets(ctx context.Context) (rects []page.Rect, err error) {
+	if !m.root.Tab.HasDrawnSecrets {
+		return nil, nil
+	}
+	for f := range m.reading.Documents() {
+		windows, err := page.Windows(ctx, f)
+		var found []page.Rect
+		if err == nil {
+			err = f.Observer.Call(ctx, &found, "drawnSecrets")
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range found {
+			rects = append(rects, windows[f].Place(r).Intersect(windows[f].Clip))
+		}
+	}
+	return rects, nil
 }
 
 // framesInWindow returns the boxes of the frames that wanted picks, where they lie in the window.
@@ -167,6 +192,11 @@ func secretsIn(ctx context.Context, f *page.Frame) (found []page.Piece, err erro
 		}
 	}
 	return found, err
+}
+
+// Mask adds a rectangle to what the evidence must not show of the view.
+func (v *View) Mask(r image.Rectangle) {
+	v.masks, v.painted = append(v.masks, r), nil
 }
 
 // Masked returns the view as the evidence may show it.

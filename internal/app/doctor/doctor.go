@@ -21,7 +21,15 @@ import (
 const page = `<!doctype html><html lang="en"><title>Doctor</title>
 <main><h1>browserproof</h1><button onclick="this.textContent = 'Rendered'">Render</button>
 <p style="position: relative">Covered<span style="position: absolute; inset: 0; background: #ccc"></span></p></main>
-<aside><input id="unnamed" style="height: 30px"></aside><footer><label>Repaired <input style="height: 30px"></label></footer>`
+<aside><input id="unnamed" style="height: 30px"></aside><footer><label>Repaired <input style="height: 30px"></label></footer>
+<canvas height="40"></canvas><script>
+const pen = document.querySelector("canvas").getContext("2d");
+pen.font = "16px sans-serif";
+pen.fillText("Total 1,695.00", 10, 25);
+</script>`
+
+// readingCheck is left out where the models were never installed.
+const readingCheck = "drawn text is read, and a near miss of it is not"
 
 // A checkState is the state that the checks share.
 type checkState struct {
@@ -41,6 +49,7 @@ var checks = []struct {
 	{"a click is done and its result seen", (*checkState).click},
 	{"a picture matches its baseline, and a changed one does not", (*checkState).compare},
 	{"an accessibility defect is found, and its repair passes", (*checkState).scan},
+	{readingCheck, (*checkState).read},
 	{"the evidence verifies", (*checkState).verify},
 	{"changed evidence does not", (*checkState).tamper},
 }
@@ -69,8 +78,11 @@ func examineIn(ctx context.Context, browsers *runner.Browsers, name string, repo
 	if err := os.WriteFile(filepath.Join(dir, "page.html"), []byte(page), 0o600); err != nil {
 		return err
 	}
-	e := &checkState{browsers, runner.Options{Out: filepath.Join(dir, "evidence"), Version: proving.Version, Axe: setup.AxePath(), Strict: true}, dir, name}
+	e := &checkState{browsers, runner.Options{Out: filepath.Join(dir, "evidence"), Version: proving.Version, Axe: setup.AxePath(), OCR: proving.Options{}.OCR(), Strict: true}, dir, name}
 	for _, check := range checks {
+		if _, err := os.Stat(setup.OCRFolder()); err != nil && check.name == readingCheck {
+			continue
+		}
 		err := check.run(e, ctx)
 		if report(check.name, err); err != nil {
 			return err
@@ -125,6 +137,10 @@ func (e *checkState) compare(ctx context.Context) error {
 
 func (e *checkState) scan(ctx context.Context) error {
 	return e.prove(ctx, `"settleMs": 0, "assertions": [{"type": "accessibility", "selector": "aside", "not": true}, {"type": "accessibility", "selector": "footer"}]`)
+}
+
+func (e *checkState) read(ctx context.Context) error {
+	return e.prove(ctx, `"settleMs": 0, "assertions": [{"type": "text", "value": "1,695.00", "drawn": true}, {"type": "text", "value": "1,696.00", "drawn": true, "not": true}]`)
 }
 
 func (e *checkState) verify(context.Context) error {

@@ -101,7 +101,7 @@ func (o Options) Resolve(ctx context.Context, source Source) (r runner.Options, 
 	}
 	r = runner.Options{
 		Out: cmp.Or(o.Out, DefaultOut), Strict: o.Strict, Card: o.Card, Signer: o.Signer, StorageState: o.StorageState,
-		Axe: setup.AxePath(), Version: Version, Commit: o.Commit, CIRun: ciRun(), Nonce: o.Nonce, Progress: o.Progress,
+		Axe: setup.AxePath(), OCR: o.OCR(), Version: Version, Commit: o.Commit, CIRun: ciRun(), Nonce: o.Nonce, Progress: o.Progress,
 	}
 	switch {
 	case source.Tab.Endpoint != "":

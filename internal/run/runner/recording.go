@@ -28,7 +28,7 @@ func (c *Recording) RunID() string { return c.run.runID }
 // Open brings a window to where the spec's steps would begin, and hands it to the person. It closes with the browser.
 func (c *Recording) Open(ctx context.Context) (err error) {
 	r := c.run
-	options := capture.SessionOptions{Role: r.roles.first, StorageState: r.StorageState, Axe: r.Axe, Secrets: r.secrets, Recorder: c.recorder}
+	options := capture.SessionOptions{Role: r.roles.first, StorageState: r.StorageState, Axe: r.Axe, OCR: r.OCR, Secrets: r.secrets, Recorder: c.recorder}
 	if r.session, err = r.browser.NewSession(ctx, r.spec, options); err == nil {
 		err = openAndSetUp(ctx, r)
 	}

@@ -33,6 +33,8 @@ type Options struct {
 	Baselines    Baselines
 	// Axe is the path of axe-core's script.
 	Axe string
+	// OCR says how drawn text is read.
+	OCR *capture.OCROptions
 	// Version is that of browserproof.
 	Version string
 	// Commit, CIRun and Nonce say which code and which request the proof is of.
@@ -213,7 +215,7 @@ func (r *run) open(ctx context.Context, browsers *Browsers) (err error) {
 			return err
 		}
 		r.report.Browser.Version = r.browser.Version()
-		options := capture.SessionOptions{Role: r.roles.first, StorageState: r.StorageState, Axe: r.Axe, Secrets: r.secrets, Rehearse: r.Mode.rehearses, Intercept: r.interceptor()}
+		options := capture.SessionOptions{Role: r.roles.first, StorageState: r.StorageState, Axe: r.Axe, OCR: r.OCR, Secrets: r.secrets, Rehearse: r.Mode.rehearses, Intercept: r.interceptor()}
 		if r.session, err = r.browser.NewSession(ctx, r.spec, options); err != nil {
 			return err
 		}

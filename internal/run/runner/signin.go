@@ -60,7 +60,7 @@ func (r *run) signInTo(ctx context.Context, name string, spec *schema.Spec) (*si
 	progress := func(text string) { r.Progress(fmt.Sprintf("signing in as %s: %s", name, text)) }
 	inOurBrowser := *spec
 	inOurBrowser.Browser = r.spec.Browser
-	s := &signInRun{run: newRun(&inOurBrowser, Options{Axe: r.Axe, Progress: progress})}
+	s := &signInRun{run: newRun(&inOurBrowser, Options{Axe: r.Axe, OCR: r.OCR, Progress: progress})}
 	if err := s.open(ctx, browsers); err != nil {
 		return nil, err
 	}

@@ -24,6 +24,8 @@ type Options struct {
 	Headed  bool
 	// Firefox asks for a Firefox beside that browser.
 	Firefox bool
+	// OCR asks for the models that read drawn text.
+	OCR bool
 	// WithDeps allows installing the system's packages.
 	WithDeps bool
 	// Log receives progress, and the output of other installers.
@@ -61,6 +63,9 @@ func Install(ctx context.Context, opts Options) (Programs, error) {
 	}
 	if err == nil {
 		err = ensureAxe(ctx, opts.Log)
+	}
+	if err == nil && opts.OCR {
+		err = ensureOCR(ctx, opts.Log)
 	}
 	if err == nil && opts.Firefox && !onlyFirefox {
 		programs.Firefox, err = ensureFirefox(ctx, "", opts, debian)

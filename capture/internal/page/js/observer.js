@@ -193,6 +193,32 @@ class Observer {
     };
   }
 
+  /** Makes a piece of each picture in a piece's element, or in the document if index is -1. @param {number} id @param {number} index @param {number} limit */
+  takePictures(id, index, limit) {
+    const { scan, pieces } = this.#reading(id);
+    const root = pieces[index]?.element() ?? document.documentElement;
+    return picturesUnder(root, scan).slice(0, limit).map((el) => ({ ...this.#keep(id, picturePiece(el, root)), video: el.localName === "video", tiles: tilesOf(el).length }));
+  }
+
+  /** @param {number} id @param {number[]} indexes */
+  picturePlaces(id, indexes) {
+    return this.#pieces(id, indexes).map(placeOfPicture);
+  }
+
+  /** @param {number} id @param {number} index @param {Rect} rect */
+  overPicture(id, index, rect) {
+    return overPicture(this.#pieces(id, [index])[0], rect, this.#reading(id).scan);
+  }
+
+  /** @param {number} id @param {number} index @param {Rect} rect */
+  keepDrawnSecret(id, index, rect) {
+    return keepDrawnSecret(this.#pieces(id, [index])[0].element(), rect);
+  }
+
+  drawnSecrets() {
+    return drawnSecretRects();
+  }
+
   /** The virtual list that any of some pieces is in. @param {number} id @param {number[]} indexes */
   virtualListHolding(id, indexes) {
     const list = this.#reading(id).scan.virtualLists?.find((el) => this.#pieces(id, indexes).some((piece) => piece.node !== el && holds(el, piece.node)));

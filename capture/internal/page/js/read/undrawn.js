@@ -18,13 +18,13 @@ function isDecoration(canvas, scan) {
  * @param {Element} root @param {Scan} scan
  */
 function picturesOfText(root, scan) {
-  if (/^image\/(?!svg)|\/pdf$/.test(document.contentType)) return { element: `a file of the type ${document.contentType}`, area: innerWidth * innerHeight };
+  if (/^image\/(?!svg)|\/pdf$/.test(document.contentType)) return { element: `a file of the type ${document.contentType}`, area: innerWidth * innerHeight, readable: document.contentType.startsWith("image/") };
   const isPDF = (/** @type {Element} */ el) => el.matches("[type='application/pdf']") || /\.pdf($|[?#])/i.test(el.getAttribute("src") ?? el.getAttribute("data") ?? "");
   const found = selectAll(scan.roots, "canvas, embed, object, iframe").filter((el) => holds(root, el) && !hiddenBy(el) && (el.localName === "canvas" ? !isDecoration(el, scan) : isPDF(el)));
   // Canvases may lie in layers, and a long page may have many small charts, so only the largest counts.
   const areas = found.map((el) => el.getBoundingClientRect()).map((box) => Math.min(box.width, innerWidth) * Math.min(box.height, innerHeight));
   const largest = areas.indexOf(Math.max(...areas));
-  return { element: largest < 0 ? "" : describe(found[largest]), area: areas[largest] ?? 0 };
+  return { element: largest < 0 ? "" : describe(found[largest]), area: areas[largest] ?? 0, readable: found[largest]?.localName === "canvas" };
 }
 
 /** The room that an element's own style attribute keeps, which is how a virtual list stands in for its other rows. @param {Element} el */
@@ -80,5 +80,5 @@ function doubtAboutClearText(el, rect) {
   if (!hasClearColour(el, getComputedStyle(el)) || hiddenBy(el)) return undefined;
   const around = lineage(el).drop(1).take(4).flatMap((ancestor) => ancestor.querySelectorAll("canvas, img").values().take(20));
   const picture = around.find((candidate) => overlap(new DOMRect(...rect), candidate.getBoundingClientRect()) > 0.8 && !hiddenBy(candidate));
-  return picture && `its letters are clear, but they lie over ${describe(picture)}, which may show the same words`;
+  return picture && `its letters are clear, but they lie over ${describe(picture)}, which may show the same words; "drawn": true reads them there`;
 }
