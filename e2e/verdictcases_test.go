@@ -15,6 +15,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/coder/websocket"
 )
 
 // A verdictCase is described in testdata/verdicts/README.md.
@@ -151,6 +153,10 @@ func (c verdictCase) specFor(origin string) string {
 }
 
 func (c verdictCase) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Header.Get("Upgrade") != "" {
+		echoOneMessage(w, r)
+		return
+	}
 	// The server notices a closed connection only once the body is read.
 	_, _ = io.Copy(io.Discard, r.Body)
 	query := r.URL.Query()
@@ -182,6 +188,17 @@ func (c verdictCase) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.WriteHeader(cmp.Or(status, http.StatusOK))
 	other := "http://" + strings.Replace(r.Host, "127.0.0.1", "localhost", 1)
 	_, _ = io.WriteString(w, strings.ReplaceAll(body, "{{OTHER}}", other))
+}
+
+func echoOneMessage(w http.ResponseWriter, r *http.Request) {
+	conn, err := websocket.Accept(w, r, nil)
+	if err != nil {
+		return
+	}
+	defer func() { _ = conn.CloseNow() }()
+	if kind, message, err := conn.Read(r.Context()); err == nil && conn.Write(r.Context(), kind, message) == nil {
+		_, _, _ = conn.Read(r.Context())
+	}
 }
 
 func TestCaseFilesAreWellFormed(t *testing.T) {

@@ -13,13 +13,18 @@ import (
 	"browserproof/schema"
 )
 
+// messageChannel is where preload.js says that a WebSocket or an event stream has brought something.
+const messageChannel = "browserproof messages"
+
 // emulation returns the commands that make the context's tabs present themselves as the settings say.
 func (c *browserContext) emulation() []wire.Command {
 	s, e, device := c.settings, c.settings.Emulation, c.device()
 	commands := []wire.Command{
 		c.command("browsingContext.setViewport", wire.Params{"viewport": dimensions(s.Viewport), "devicePixelRatio": cmp.Or(device.PixelRatio, 1)}),
 		c.command("emulation.setScreenSettingsOverride", wire.Params{"screenArea": c.screenAround(s.Viewport)}),
-		c.command("script.addPreloadScript", wire.Params{"functionDeclaration": preloadScript}),
+		c.command("script.addPreloadScript", wire.Params{"functionDeclaration": preloadScript, "arguments": []wire.Params{
+			{"type": "channel", "value": wire.Params{"channel": messageChannel}},
+		}}),
 	}
 	add := func(wanted bool, method string, params wire.Params) {
 		if wanted {

@@ -36,8 +36,8 @@ type frameInfo struct{ Context, Parent, UserContext, URL string }
 // subject holds the fields by which events say what they are about.
 type subject struct {
 	frameInfo
-	Source        struct{ Context string }
-	Type, Sandbox string
+	Source                 struct{ Context string }
+	Type, Sandbox, Channel string
 }
 
 func (c *browserContext) frame(id string) *frame {
@@ -87,6 +87,8 @@ func (f *frame) onEvent(m wire.Message, e subject) {
 	case m.Method == "script.realmCreated" && e.Sandbox == "":
 		f.realm = m
 	case t.hidden:
+	case e.Channel == messageChannel:
+		t.context.emit(engine.MessageReceived{Tab: t})
 	case module == "network":
 		f.onNetwork(m)
 	case module == "log":

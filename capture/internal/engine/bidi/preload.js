@@ -1,8 +1,28 @@
 /**
- * Runs in the page's own world, before its scripts. It announces each closed shadow root, remembers the
- * ElementInternals that custom elements take, and gives every element a hidden method that tells their ARIA states.
+ * Runs in the page's own world, before its scripts, to learn what the protocol does not tell. It announces
+ * each closed shadow root, reports messages from servers, remembers the ElementInternals that custom
+ * elements take, and gives every element a hidden method that tells their ARIA states.
+ * @param {(nothing: null) => void} reportMessage
  */
-function preload() {
+function preload(reportMessage) {
+  const heard = () => reportMessage(null);
+  const listen = EventTarget.prototype.addEventListener;
+  for (const name of /** @type {const} */ (["WebSocket", "EventSource"])) {
+    const watched = new Proxy(window[name], {
+      construct(...how) {
+        const source = Reflect.construct(...how);
+        listen.call(source, "message", heard);
+        return source;
+      },
+    });
+    Object.assign(window, { [name]: (watched.prototype.constructor = watched) });
+  }
+  // An event stream's messages may have any type, and only those that the page listens for can change it.
+  EventSource.prototype.addEventListener = function (/** @type {string} */ type, /** @type {any} */ listener, /** @type {any} */ options) {
+    if (type !== "open" && type !== "error") listen.call(this, type, heard);
+    listen.call(this, type, listener, options);
+  };
+
   const announce = dispatchEvent.bind(window);
   Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
     apply(attach, el, [options]) {

@@ -86,7 +86,7 @@ func (r *relay) openHiddenTab(request wire.Message) error {
 // pass gives the client an event of a tab's, if it has a use for that. A nil relay has no client.
 func (r *relay) pass(t *tab, m wire.Message, e subject) {
 	switch {
-	case r == nil, startsWithAny(m.Method, withheldEvents):
+	case r == nil, e.Channel == messageChannel, startsWithAny(m.Method, withheldEvents):
 	case strings.HasPrefix(m.Method, "network.") && !t.hidden: // it answers the requests of its own tab, and of no other
 	case m.Method == "script.realmCreated" && e.Sandbox != "":
 	default:
