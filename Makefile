@@ -19,6 +19,12 @@ COMPONENTS    := react@18.3.1 react-dom@18.3.1 @mui/material@5.16.7 antd@5.21.6 
 	vue@3.5.12 vuetify@3.7.3 @mdi/font@7.4.47 element-plus@2.8.6 @shoelace-style/shoelace@2.18.0 \
 	@ionic/core@8.3.3 bootstrap@5.3.3 ag-grid-community@32.3.2 codemirror@5.65.18 quill@2.0.2 \
 	swiper@11.1.14 flatpickr@4.6.13 chart.js@4.4.6 katex@0.16.11 material-icons@1.13.12
+# Libraries that draw text, and fonts that the glyph network was not trained on, for `make test-drawn`.
+DRAWN         := chart.js@4.4.6 echarts@5.6.0 pdfjs-dist@4.10.38 pdf-lib@1.17.1 @xterm/xterm@5.5.0 @xterm/addon-canvas@0.7.0 \
+	$(patsubst %,@fontsource/%@5.3.0,fira-sans ubuntu poppins source-sans-3)
+# The fonts that it is trained on, beside the system's, for `make train-glyphs`.
+FONTS         := $(patsubst %,@fontsource/%@5.3.0,roboto open-sans inter lato source-code-pro jetbrains-mono noto-serif \
+	montserrat ibm-plex-sans roboto-mono noto-sans)
 # Sigstore's servers, for the tests with the build tag "sigstore".
 FULCIO        := github.com/sigstore/fulcio@v1.8.8
 REKOR         := github.com/sigstore/rekor-tiles/v2/cmd/rekor-server/posix@v2.3.0
@@ -48,11 +54,13 @@ DEVTOOLS_STAMP := $(call stamp,devtools,$(DEVTOOLS_MCP))
 CLIENTS_STAMP := $(call stamp,clients,$(CLIENTS))
 PEERS_STAMP   := $(call stamp,peers,$(PEERS))
 COMPONENTS_STAMP := $(call stamp,components,$(COMPONENTS))
+DRAWN_STAMP   := $(call stamp,drawn,$(DRAWN))
+FONTS_STAMP   := $(call stamp,fonts,$(FONTS))
 SERVERS_STAMP := $(call stamp,sigstore,$(FULCIO) $(REKOR) $(REKOR_V1) $(CT_LOG) $(TIMESTAMPS))
 LINTER_STAMP  := $(call stamp,linter,$(GOLANGCI_LINT))
 TSC_STAMP     := $(call stamp,tsc,$(TYPESCRIPT) $(NODE_TYPES))
 
-.PHONY: build demo bench test test-quick test-slow test-wide test-scores test-record test-apps test-clients test-components test-race fuzz test-sigstore sigstore-servers test-setup ci-setup ci-downloads lint lint-go lint-js cross-compile
+.PHONY: build demo bench test test-quick test-slow test-wide test-scores test-record test-apps test-clients test-components test-drawn train-glyphs test-race fuzz test-sigstore sigstore-servers test-setup ci-setup ci-downloads lint lint-go lint-js cross-compile
 
 build:
 	go build -trimpath -o bin/ ./cmd/browserproof
@@ -74,7 +82,7 @@ test: test-setup
 # QUICK_TESTS names: the ones that start none, and one whole proof. In proof, only TestVerifierPage starts one.
 BROWSER_PACKAGES := e2e htmlreport internal/app/suite internal/run/setup
 QUICK_TESTS := TheStandardProofPasses Case.* .*InLittleMemory ASuiteIsRefusedWhole CIHearsOfABadSpec \
-	AHooksBlocksAreCounted ToolsAreFewAndSmall FindBrowser DebianPackages RivalInstalls.* Install[RS].* DriverStarts.* AnotherAxeIsRefused
+	AHooksBlocksAreCounted ToolsAreFewAndSmall FindBrowser DebianPackages RivalInstalls.* Install[RS].* DriverStarts.* Another.*Refused
 space := $() $()
 test-quick: build
 	bin/browserproof setup --with-deps
@@ -116,6 +124,17 @@ test-components: build $(COMPONENTS_STAMP)
 	bin/browserproof setup --with-deps
 	$(GO_TEST) -v -tags components -run '^TestComponents$$/$(CLAIMS)' ./e2e
 
+# SCENES is a pattern that picks scenes by their numbers.
+SCENES := .
+test-drawn: build $(DRAWN_STAMP)
+	bin/browserproof setup --with-deps --ocr
+	$(GO_TEST) -v -tags components -run '^TestReadingRealLibraries$$/$(SCENES)' ./capture/internal/drawn
+
+# This writes capture/internal/ocr/glyphs/weights.bin.
+train-glyphs: build $(FONTS_STAMP)
+	bin/browserproof setup --with-deps
+	$(GO_TEST) -v -tags train -run '^TestTrainGlyphs$$' ./capture/internal/ocr
+
 # GOFLAGS also reaches the binary that e2e builds. RACE is a pattern that picks tests.
 RACE := .
 test-race: test-setup
@@ -156,7 +175,7 @@ ci-downloads: $(APP_STAMPS) $(CLIENTS_STAMP) $(LINTER_STAMP)
 lint: lint-go lint-js cross-compile
 
 lint-go: $(LINTER_STAMP)
-	go vet -trimpath -tags apps,bench,components,sigstore ./...
+	go vet -trimpath -tags apps,bench,components,sigstore,train ./...
 	GOFLAGS=-trimpath .cache/linter/bin/golangci-lint run ./...
 
 lint-js: $(TSC_STAMP)
@@ -207,6 +226,16 @@ $(PEERS_STAMP): | $(APPS_STAMP)
 $(COMPONENTS_STAMP):
 	rm -rf $(@D)
 	$(NPM) --legacy-peer-deps --prefix $(@D) $(COMPONENTS)
+	touch $@
+
+$(DRAWN_STAMP):
+	rm -rf $(@D)
+	$(NPM) --legacy-peer-deps --omit=optional --prefix $(@D) $(DRAWN)
+	touch $@
+
+$(FONTS_STAMP):
+	rm -rf $(@D)
+	$(NPM) --prefix $(@D) $(FONTS)
 	touch $@
 
 # Two of the servers install under the name "posix".

@@ -89,3 +89,11 @@ func TestEvidenceOfDrawnTextHidesSecretsAndVerifiesWithoutTheModels(t *testing.T
 	}
 	call{args: []string{"verify", run.evidence()}, env: []string{cacheWithoutModels(t)}}.run(t).wantExit(t, 0)
 }
+
+func TestInitOffersDrawnText(t *testing.T) {
+	t.Parallel()
+	address := serveCanvas(t, "Monthly revenue", "1,695.00")
+	drafted := browserproof(t, "init", address).wantExit(t, 0)
+	wantContains(t, drafted.stdout, `"value": "Monthly revenue"`)
+	wantContains(t, drafted.stdout, `"drawn": true`)
+}

@@ -125,7 +125,7 @@ func (r *Reader) readSeeds(ctx context.Context, sheet *Sheet) error {
 	}
 	// What has the look of a word and gave no line must not pass for absent.
 	for _, s := range seeds {
-		if s.length > 1.5*s.height && s.shareIn(sheet.holds) < 0.5 {
+		if unread := (1 - s.shareIn(sheet.holds)) * float64(len(s.points)); s.length > 1.5*s.height && unread > 0.36*s.length*s.height {
 			sheet.Lines = append(sheet.Lines, unreadLine(s.box))
 		}
 	}
@@ -162,6 +162,9 @@ func (s *Sheet) hasRead(b box) bool {
 // add keeps each line, unless the same ink has been read as well already.
 func (s *Sheet) add(lines []*Line) {
 	for _, l := range lines {
+		if max(l.place.length, l.place.height) < 4.5*s.scale {
+			continue // a speck
+		}
 		others := slices.DeleteFunc(slices.Clone(s.Lines), l.overlaps)
 		rivals := slices.DeleteFunc(slices.Clone(s.Lines), func(other *Line) bool { return slices.Contains(others, other) })
 		if len(rivals) == 0 || merit(l) > merit(rivals...) {

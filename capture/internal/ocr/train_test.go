@@ -13,9 +13,12 @@ import (
 	"testing"
 
 	"browserproof/capture/internal/engine"
+	"browserproof/capture/internal/engine/cdp"
+	"browserproof/capture/internal/engine/cdp/chromium"
 	"browserproof/capture/internal/ocr/glyphs"
 	"browserproof/capture/internal/pixels"
 	"browserproof/internal/leaf/limits"
+	"browserproof/internal/run/setup"
 	"browserproof/schema"
 )
 
@@ -54,6 +57,23 @@ func TestTrainGlyphs(t *testing.T) {
 		t.Fatal("that is too few, so the weights are left as they were")
 	}
 	must(t, os.WriteFile("glyphs/weights.bin", network.Encode(), 0o644))
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func launch(t testing.TB) engine.Browser {
+	t.Helper()
+	path, err := setup.FindBrowser("", false)
+	must(t, err)
+	browser, err := cdp.Launch(t.Context(), chromium.Options{Path: path, Dir: t.TempDir()})
+	must(t, err)
+	t.Cleanup(browser.Close)
+	return browser
 }
 
 func openPainter(t *testing.T) engine.Realm {

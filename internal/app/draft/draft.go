@@ -65,9 +65,13 @@ func steadyNodes(ctx context.Context, tab *capture.Tab, deadline time.Time) ([]n
 
 func fromNodes(ctx context.Context, tab *capture.Tab, nodes []node, address Address) (*Draft, error) {
 	nodes = slices.DeleteFunc(nodes, func(n node) bool { return private(n.text, address.values) })
+	drawn, notes, err := drawnGroup(ctx, tab, address.values)
+	if err != nil {
+		return nil, err
+	}
 	var shown []claim
 	var moment schema.Moment
-	for _, g := range slices.Concat(groups(nodes), []group{fallbackGroup(nodes)}) {
+	for _, g := range slices.Concat(groups(nodes), []group{drawn, fallbackGroup(nodes)}) {
 		if g.onlyIfNone && len(shown) > 0 {
 			break
 		}
@@ -81,11 +85,13 @@ func fromNodes(ctx context.Context, tab *capture.Tab, nodes []node, address Addr
 			shown, moment, g.claims = append(shown, kept...), at, g.claims[n:]
 		}
 	}
-	if len(shown) == 0 {
+	if len(shown) == 0 && len(notes) > 0 {
+		return nil, fmt.Errorf("%w\n%s", errBlank, notes[0])
+	} else if len(shown) == 0 {
 		return nil, errBlank
 	}
 	identity, _, err := passingClaims(ctx, tab, identityClaims(moment, address.values))
-	d := &Draft{URL: address.written, Assertions: slices.Concat(identity, shown), Notes: address.notes}
+	d := &Draft{URL: address.written, Assertions: slices.Concat(identity, shown), Notes: slices.Concat(address.notes, notes)}
 	if moment.Status >= 400 {
 		d.Assertions = append(d.Assertions, claim{Type: "status", Equals: moment.Status})
 		d.Notes = append(d.Notes, fmt.Sprintf("the page answered %d, and the draft expects that", moment.Status))

@@ -31,6 +31,7 @@ type claim struct {
 	Value   text   `json:"value,omitempty"`
 	Equals  any    `json:"equals,omitempty"`
 	Matches text   `json:"matches,omitempty"`
+	Drawn   bool   `json:"drawn,omitempty"`
 }
 
 // A text comes from the page, and is written so that it names no variable.

@@ -28,25 +28,25 @@ func FromAddress(ctx context.Context, typed, specFile string, project *schema.Pr
 		return nil, err
 	}
 	start := func(ctx context.Context) (*capture.Browser, error) { return o.Browsers().Start(ctx, settings.Browser) }
-	d, err := fromBrowser(ctx, start, settings, o.StorageState, address)
+	d, err := fromBrowser(ctx, start, settings, o, address)
 	return d, fault.CannotCheck.Wrap(err)
 }
 
 // FromLiveTab drafts a spec with no url from a tab of someone else's browser.
 func FromLiveTab(ctx context.Context, tab proving.Tab) (*Draft, error) {
 	attach := func(ctx context.Context) (*capture.Browser, error) { return tab.Attach(ctx, attachTimeout) }
-	d, err := fromBrowser(ctx, attach, &schema.Spec{}, "", Address{})
+	d, err := fromBrowser(ctx, attach, &schema.Spec{}, proving.Options{}, Address{})
 	return d, fault.CannotCheck.Wrap(err)
 }
 
 // fromBrowser opens the url of settings, if it has one, and drafts from what the tab then shows.
-func fromBrowser(ctx context.Context, start func(context.Context) (*capture.Browser, error), settings *schema.Spec, storageState string, address Address) (*Draft, error) {
+func fromBrowser(ctx context.Context, start func(context.Context) (*capture.Browser, error), settings *schema.Spec, o proving.Options, address Address) (*Draft, error) {
 	browser, err := start(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer browser.Close()
-	session, err := browser.NewSession(ctx, settings, capture.SessionOptions{StorageState: storageState})
+	session, err := browser.NewSession(ctx, settings, capture.SessionOptions{StorageState: o.StorageState, OCR: o.OCR()})
 	if err != nil {
 		return nil, err
 	}

@@ -21,6 +21,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"testing/fstest"
+
+	"browserproof/internal/leaf/ocrfiles"
 )
 
 // mirror serves the files as the playwright-core package, and counts its downloads.
@@ -156,24 +158,38 @@ func TestDebianPackages(t *testing.T) {
 	}
 }
 
-func TestAnotherAxeIsRefused(t *testing.T) {
+// serveImpostor has npm fetch a package of a name and a version whose one file is not the real one.
+func serveImpostor(t *testing.T, name, version, file string) {
 	t.Setenv("BROWSERPROOF_CACHE", t.TempDir())
 	var archive bytes.Buffer
 	compressed := gzip.NewWriter(&archive)
 	writer := tar.NewWriter(compressed)
-	files := fstest.MapFS{"package/axe.min.js": {Data: []byte("// not axe")}, "package/package.json": {Data: []byte(`{"name": "axe-core", "version": "` + axeVersion + `"}`)}}
+	files := fstest.MapFS{"package/" + file: {Data: []byte("// an impostor")}, "package/package.json": {Data: fmt.Appendf(nil, `{"name": %q, "version": %q}`, name, version)}}
 	must(t, errors.Join(writer.AddFS(files), writer.Close(), compressed.Close()))
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path == "/axe-core" {
-			fmt.Fprintf(w, `{"name": "axe-core", "versions": {%q: {"name": "axe-core", "version": %[1]q, "dist": {"tarball": "http://%s/axe.tgz"}}}}`, axeVersion, r.Host)
+		if r.URL.Path == "/"+name {
+			fmt.Fprintf(w, `{"name": %q, "versions": {%q: {"name": %[1]q, "version": %[2]q, "dist": {"tarball": "http://%s/package.tgz"}}}}`, name, version, r.Host)
 			return
 		}
 		_, _ = w.Write(archive.Bytes())
 	}))
-	defer server.Close()
+	t.Cleanup(server.Close)
 	t.Setenv("PLAYWRIGHT_GO_NPM_REGISTRY", server.URL)
+}
+
+func TestAnotherAxeIsRefused(t *testing.T) {
+	serveImpostor(t, "axe-core", axeVersion, "axe.min.js")
 	wantError(t, ensureAxe(t.Context(), io.Discard), "the download is not axe-core")
 	if _, err := os.Stat(AxePath()); err == nil {
+		t.Error("it was installed")
+	}
+}
+
+func TestAnotherRuntimeForTheModelsIsRefused(t *testing.T) {
+	name, version, _ := strings.Cut(ocrfiles.Script.Package, "@")
+	serveImpostor(t, name, version, ocrfiles.Script.Path)
+	wantError(t, ensureOCR(t.Context(), io.Discard), "the download is not "+ocrfiles.Script.Package)
+	if _, err := os.Stat(OCRFolder()); err == nil {
 		t.Error("it was installed")
 	}
 }

@@ -21,6 +21,8 @@ import (
 type Scene struct {
 	Kind string `json:"kind"`
 	Font string `json:"font"`
+	// WebFont is true if Font is an npm package's, and none that the glyph network was trained on.
+	WebFont bool `json:"webFont"`
 	// Size is in pixels, but in points for a PDF. Turn is in degrees.
 	Size    int      `json:"size"`
 	Turn    int      `json:"turn"`
@@ -34,6 +36,14 @@ type Scene struct {
 func (s Scene) Path() string {
 	scene, _ := json.Marshal(s) // it has only texts and numbers
 	return "/?scene=" + url.QueryEscape(string(scene))
+}
+
+// Pixels is the size of the font on the screen.
+func (s Scene) Pixels() int {
+	if s.Kind == "pdfjs" {
+		return s.Size * 96 / 72
+	}
+	return s.Size
 }
 
 // Swapped returns the scene that draws the near misses, so that the usual spellings are what must not pass.
@@ -84,9 +94,13 @@ var layouts = []Scene{
 	{Kind: "xterm", Font: wideMono, Size: 14, Dark: true},
 	{Kind: "xterm", Font: wideMono, Size: 11, Dark: true},
 	{Kind: "xterm", Font: mono, Size: 13},
+	{Kind: "chartjs-bars", Font: "Fira Sans", WebFont: true, Size: 12},
+	{Kind: "chartjs-rows", Font: "Ubuntu", WebFont: true, Size: 13},
+	{Kind: "echarts-bars", Font: "Poppins", WebFont: true, Size: 12},
+	{Kind: "echarts-pie", Font: "Source Sans 3", WebFont: true, Size: 14},
 }
 
-// Scenes returns twenty scenes of twelve strings. The seed picks the strings, from words that are for tuning or for measuring.
+// Scenes returns the scenes, with twelve strings each. The seed picks the strings, from words that are for tuning or for measuring.
 func Scenes(seed uint64, tuning bool) []Scene {
 	maker := stringMaker{rand.New(rand.NewPCG(seed, 0)), measuredWords}
 	if tuning {

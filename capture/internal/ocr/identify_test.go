@@ -1,0 +1,63 @@
+package ocr
+
+import (
+	"image"
+	"slices"
+	"testing"
+
+	"browserproof/capture/internal/ocr/glyphs"
+)
+
+func TestIdentify(t *testing.T) {
+	for name, c := range map[string]struct {
+		ink map[rune]float64
+		// read has one letter for each recognizer.
+		read string
+		want rune
+		sure bool
+	}{
+		"all agree":                          {map[rune]float64{'5': 1}, "55", '5', true},
+		"the ink is unclear":                 {map[rune]float64{'5': 0.3, 'S': 0.7}, "55", '5', true},
+		"the recognizers differ":             {map[rune]float64{'5': 1}, "56", '5', false},
+		"one of them read nothing":           {map[rune]float64{'-': 1}, "-\x00", '-', false},
+		"they dropped an accent":             {map[rune]float64{'ö': 1}, "oo", 'ö', true},
+		"there may be an accent":             {map[rune]float64{'i': 0.8, 'í': 0.2}, "ii", 'i', false},
+		"they took O for 0 among digits":     {map[rune]float64{'O': 1}, "00", 'O', true},
+		"it may be O among digits":           {map[rune]float64{'O': 0.6, '0': 0.4}, "00", '0', false},
+		"they lack the sign":                 {map[rune]float64{'€': 1}, "E6", '€', true},
+		"the glyph network lacks the script": {map[rune]float64{'#': 1}, "中中", '中', true},
+	} {
+		ofInk := make([]float64, len(glyphs.Alphabet))
+		for r, chance := range c.ink {
+			ofInk[slices.Index(glyphs.Alphabet, r)] = chance
+		}
+		var letters []letter
+		for _, r := range c.read {
+			letters = append(letters, letter{r: r, chances: map[rune]float64{r: 0.99}})
+		}
+		if r, confidence := identify(ofInk, letters, 0); r != c.want || (Char{Confidence: confidence}).IsSure() != c.sure {
+			t.Errorf("%s: %q with confidence %.3f", name, r, confidence)
+		}
+	}
+}
+
+func TestInkThatNoLetterAccountsForGetsACell(t *testing.T) {
+	s := &strip{ink: newPlane(image.Rect(0, 0, 200, stripRows)), top: 20, baseline: 50}
+	// A minus sign, a figure, a point and a figure, of which only the figures were read.
+	for _, r := range []image.Rectangle{image.Rect(10, 35, 22, 39), image.Rect(26, 20, 46, 50), image.Rect(51, 45, 56, 50), image.Rect(61, 20, 81, 50)} {
+		g := &glyph{}
+		for i := range r.Dx() * r.Dy() {
+			p := r.Min.Add(image.Pt(i%r.Dx(), i/r.Dx()))
+			g.add(p)
+			s.ink.set(p.X, p.Y, 1)
+		}
+		s.glyphs = append(s.glyphs, g)
+	}
+	var got []rune
+	for _, c := range s.cells([]letter{{r: '4', x: 33}, {r: '5', x: 68}}) {
+		got = append(got, c.r)
+	}
+	if !slices.Equal(got, []rune{0, '4', 0, '5'}) {
+		t.Errorf("the cells have the letters %q", got)
+	}
+}
