@@ -103,6 +103,23 @@ func TestFirefoxProvesEachFamilyAndKeepsItsOwnBaselines(t *testing.T) {
 	in(t, dir, "verify", run.evidence(), "--spec", "spec.yaml", "--browser", "chromium").wantExit(t, 4)
 }
 
+func TestFirefoxGivesTheSettingsAndWithholdsWhatThePageMayNotRead(t *testing.T) {
+	t.Parallel()
+	site := featureSite(t, map[string]string{"/data": "", "/": `<body><script>
+		const say = (...words) => document.body.append(Object.assign(document.createElement("p"), {textContent: words.join(" ")}));
+		say(new Date().toISOString(), devicePixelRatio, navigator.userAgent.includes("Windows"));
+		navigator.geolocation.getCurrentPosition((p) => say("at", p.coords.latitude));
+		const asked = [{name: "notifications"}, {name: "screen-wake-lock"}, {name: "camera"}];
+		Promise.all(asked.map((p) => navigator.permissions.query(p).then((p) => p.state, () => "unknown"))).then((all) => say(...all));
+		fetch("OTHER/data?read").catch(() => {}); fetch("OTHER/data?sent", {method: "POST", mode: "no-cors"}); fetch("/data?own", {method: "POST"});
+	</script>`})
+	runFeature(t, site, `{url: /, timeoutMs: 20000, device: Desktop Firefox HiDPI, clock: 2031-03-01, geolocation: {latitude: 47.5, longitude: 8},
+permissions: [notifications, screen-wake-lock], assertions: [
+  {type: text, value: "2031-03-01T00:00:00.000Z 2 true"}, {type: text, value: at 47.5}, {type: text, value: granted granted denied},
+  {type: request, url: "?sent", status: 200}, {type: request, url: "?own", status: 200}, {type: request, url: "?read", status: 200, not: true}]}`,
+		"--browser", "firefox").wantExit(t, 0)
+}
+
 func TestFirefoxFromGo(t *testing.T) {
 	t.Parallel()
 	spec, err := schema.Parse([]byte(standardSpec(standardSite(t))), "", schema.LoadOptions{})
@@ -118,7 +135,7 @@ func TestFirefoxFromGo(t *testing.T) {
 
 func TestFirefoxFaultsEndWithTheirCause(t *testing.T) {
 	for _, f := range faults {
-		if f.firefox = true; f.name == "an endless loop on a click" || f.name == "a killed browser" {
+		if f.firefox = true; f.name == "an endless loop on a click" || f.name == "a killed browser" || f.name == "a crashed renderer" {
 			t.Run(f.name, func(t *testing.T) {
 				t.Parallel()
 				f.inflict(t)

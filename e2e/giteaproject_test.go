@@ -27,9 +27,11 @@ func TestAppTheGiteaProjectPassesTwiceAndLeavesNothing(t *testing.T) {
 		env = append(env, strings.ToUpper(user)+"_PASSWORD="+password)
 	}
 	project := filepath.Join(testapps.Checkout(t), "examples", "gitea", "browserproof.yaml")
+	// Firefox emulates no phone.
+	choice := pick(nil, []string{"--tag", "!phone"})
 	for round := 1; round <= 2; round++ {
-		run := call{args: []string{"run", "--config", project, "--base-url", gitea.URL, "--jobs", "2", "--strict"}, env: env, limit: 10 * time.Minute}.run(t).wantExit(t, 0)
-		wantContains(t, run.stdout, "20 passed")
+		run := call{args: append([]string{"run", "--config", project, "--base-url", gitea.URL, "--jobs", "2", "--strict"}, choice...), env: env, limit: 10 * time.Minute}.run(t).wantExit(t, 0)
+		wantContains(t, run.stdout, pick("20 passed", "16 passed"))
 		browserproof(t, "verify", run.evidence()).wantExit(t, 0)
 		if signIns := strings.Count(gitea.AccessLog(t), "POST /user/login"); signIns != round*len(passwords) {
 			t.Errorf("%d sign-ins after %d runs with %d roles", signIns, round, len(passwords))

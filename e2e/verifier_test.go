@@ -54,7 +54,7 @@ func TestTheVerifierIsAccessibleAndShowsARealSuite(t *testing.T) {
 		must(t, err)
 		write(name, string(data))
 	}
-	for _, look := range []string{"colorScheme: light", "colorScheme: dark\ndevice: Pixel 7"} {
+	for _, look := range []string{"colorScheme: light", "colorScheme: dark\n" + pick("device: Pixel 7", "viewport: mobile")} {
 		write("tour.yaml", verifierTour+look)
 		in("run", "tour.yaml").wantExit(t, 0)
 	}

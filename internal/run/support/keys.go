@@ -10,7 +10,7 @@ import (
 // This file finds the keys of a spec that the table refuses.
 
 // grantable are the permissions that Firefox has, and lets its client grant.
-var grantable = []string{"geolocation", "notifications", "midi", "midi-sysex", "screen-wake-lock", "storage-access"}
+var grantable = []string{"geolocation", "notifications", "screen-wake-lock"}
 
 // touchDevice also stands for the step "tap", which no spec may have without one.
 func touchDevice(spec *schema.Spec) []string {

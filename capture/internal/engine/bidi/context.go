@@ -33,6 +33,8 @@ type browserContext struct {
 	early []wire.Message
 	// permitted has the origins that have been given the spec's permissions.
 	permitted map[string]bool
+	// hasWorker is true once a service worker or a shared worker has started.
+	hasWorker bool
 
 	mu sync.Mutex
 	// frames has the frames of all tabs by id, each tab's own among them.

@@ -58,6 +58,7 @@ func (c *browserContext) onEvent(m wire.Message) {
 			r.toClient(m)
 		}
 	case m.Method == "script.realmCreated" && (e.Type == "service-worker" || e.Type == "shared-worker"):
+		c.hasWorker = true
 		c.emit(engine.RequestsUnseen{Sender: "a " + strings.ReplaceAll(e.Type, "-", " ")})
 	case m.Method == "network.authRequired":
 		c.refusePassword(m)

@@ -68,6 +68,11 @@ func (t *tab) settleOnBlank() {
 // moved records a frame's new address. newDocument is false for a change of the fragment or by the History API.
 func (f *frame) moved(address string, newDocument bool) {
 	t := f.tab
+	// Firefox keeps the tab of a process that has died, and shows a page of its own in it.
+	if f.parent == nil && strings.HasPrefix(address, "about:tabcrashed") {
+		t.finish(engine.ErrCrashed)
+		return
+	}
 	if strings.HasPrefix(address, "about:neterror") || strings.HasPrefix(address, "about:certerror") {
 		address = errorPage
 	}

@@ -29,12 +29,12 @@ type networkEvent struct {
 	Request    struct {
 		Request, URL, Method, Destination, InitiatorType string
 		BodySize                                         int
-		Headers                                          []struct {
-			Name  string
-			Value bytesValue
-		}
+		Headers                                          headers
 	}
-	Response  struct{ Status int }
+	Response struct {
+		Status  int
+		Headers headers
+	}
 	ErrorText string
 }
 
@@ -52,6 +52,11 @@ func (f *frame) onNetwork(m wire.Message) {
 		}
 		f.begin(e)
 	case "network.responseStarted":
+		// What a service worker answers needs no header that allows it.
+		if e.isWithheld() && !c.hasWorker {
+			c.emit(engine.RequestEnded{ID: id, Failure: corsFailure})
+			return
+		}
 		if c.emit(engine.RequestAnswered{ID: id, Status: e.Response.Status}); ownDocument {
 			t.divert(e.Response.Status)
 		}

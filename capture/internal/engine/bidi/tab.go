@@ -41,6 +41,9 @@ func newTab(c *browserContext, main *frame, hiddenFor *relay) *tab {
 }
 
 func (t *tab) finish(cause error) {
+	if t.life.Err() != nil { // one that has crashed is closed later
+		return
+	}
 	if t.end(cause); !t.hidden {
 		t.context.emit(engine.TabEnded{Tab: t, Cause: cause})
 	}
