@@ -32,7 +32,7 @@ REKOR_V1      := github.com/sigstore/rekor/cmd/rekor-server@v1.5.3
 TRILLIAN      := e2e/testdata/trillian
 CT_LOG        := github.com/transparency-dev/tesseract/cmd/tesseract/posix@v0.1.1
 TIMESTAMPS    := github.com/sigstore/timestamp-authority/v2/cmd/timestamp-server@v2.1.3
-TEST_PACKAGES := chromium chromium-headless-shell xvfb xdotool python3-doc poppler-utils git man-db
+TEST_PACKAGES := chromium chromium-headless-shell firefox-esr xvfb xdotool python3-doc poppler-utils git man-db
 
 # The packages are built without cgo. So is all else, to test what is shipped and to compile it only once.
 export CGO_ENABLED := 0
@@ -265,3 +265,4 @@ $(TSC_STAMP):
 
 include scripts/api.mk
 include scripts/dist.mk
+include scripts/firefox.mk

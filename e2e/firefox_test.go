@@ -18,7 +18,7 @@ func TestFirefoxAndChromiumShareASuite(t *testing.T) {
 	t.Parallel()
 	d := serveDesk(t)
 	c := d.project(t, map[string]string{
-		"kept":  strings.Replace(signedIn("clerk", "/kept", deskKept), "{", "{matrix: {browser: [chromium, firefox]}, ", 1),
+		"kept":  strings.Replace(signedIn("clerk", "/kept", deskKeptInFirefox), "{", "{matrix: {browser: [chromium, firefox]}, ", 1),
 		"roles": strings.Replace(deskTwoRoles, "{", "{browser: firefox, ", 1),
 	}, "run", "--jobs", "2", "--browser=")
 	run := c.run(t).wantExit(t, 0)

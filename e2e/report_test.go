@@ -32,7 +32,7 @@ func realReports(t *testing.T) string {
 		{"visual", "url: /changed\nassertions: [" + price + ", {type: screenshot, baseline: price.png}]", 1, nil},
 		{"barriers", "url: /barriers\nassertions: [{type: accessibility}]", 1, nil},
 	} {
-		must(t, os.WriteFile(filepath.Join(dir, "spec.yaml"), []byte("timeoutMs: 1000\nsettleMs: 0\n"+c.spec), 0o644))
+		must(t, os.WriteFile(filepath.Join(dir, "spec.yaml"), []byte(pick("timeoutMs: 1000", "timeoutMs: 5000")+"\nsettleMs: 0\n"+c.spec), 0o644))
 		call{args: append([]string{"run", "spec.yaml", "--base-url", site, "-o", c.name}, c.flags...), dir: dir}.run(t).wantExit(t, c.exit)
 	}
 	server := httptest.NewServer(http.FileServer(http.Dir(dir)))

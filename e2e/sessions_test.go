@@ -148,8 +148,10 @@ func signedIn(session, address, text string) string {
 }
 
 const (
-	deskKept     = "Kept: dark Alexandra Smith 3 2 bigint hi 33 part=1 clean 2"
-	deskTwoRoles = `{session: clerk, url: /orders, steps: [
+	// The last number is the length of the history, which Firefox cannot empty.
+	deskKept          = deskKeptInFirefox + " 2"
+	deskKeptInFirefox = "Kept: dark Alexandra Smith 3 2 bigint hi 33 part=1 clean"
+	deskTwoRoles      = `{session: clerk, url: /orders, steps: [
   {action: fill, selector: "#draft", value: half done},
   {action: switchSession, session: boss},
   {action: navigate, url: "/approve?noisy"},
@@ -174,7 +176,7 @@ func TestSessionsSignInOnceAndCarryAllTheirState(t *testing.T) {
 	t.Parallel()
 	d := serveDesk(t)
 	run := d.project(t, map[string]string{
-		"kept": signedIn("clerk", "/kept", deskKept), "kept-again": signedIn("clerk", "/kept", deskKept),
+		"kept": signedIn("clerk", "/kept", pick(deskKept, deskKeptInFirefox)), "kept-again": signedIn("clerk", "/kept", pick(deskKept, deskKeptInFirefox)),
 		"other-host": signedIn("clerk", d.sso+"/ssocheck", "sso=yes too too"),
 		"form":       signedIn("clerk", "/login", "Sign in"),
 		"roles":      deskTwoRoles,
@@ -191,7 +193,7 @@ func TestSessionsSignInOnceAndCarryAllTheirState(t *testing.T) {
 
 	kept, _ := reportOf(t, run, "kept")
 	wantContains(t, kept.Title, "[secret] [secret] [secret]")
-	wantContains(t, kept.Assertions[0].Expected, deskKept)
+	wantContains(t, kept.Assertions[0].Expected, pick(deskKept, deskKeptInFirefox))
 	roles, _ := reportOf(t, run, "roles")
 	wantContains(t, fmt.Sprint(roles.Diagnostics.Records), "broken for boss")
 	refused, dir := reportOf(t, run, "typo-2")
@@ -215,7 +217,7 @@ func TestALapsedSessionSignsInAgain(t *testing.T) {
 	t.Parallel()
 	d := serveDesk(t)
 	run := d.project(t, map[string]string{
-		"1": signedIn("clerk", "/revoke", "Revoked"), "2-redirect": signedIn("clerk", "/kept", deskKept),
+		"1": signedIn("clerk", "/revoke", "Revoked"), "2-redirect": signedIn("clerk", "/kept", pick(deskKept, deskKeptInFirefox)),
 		"3": signedIn("clerk", "/revoke", "Revoked"), "4-401": signedIn("clerk", "/bare", "Hello clerk"),
 		"5": signedIn("clerk", "/revoke", "Revoked"), "6-script": signedIn("clerk", "/app", "Hello clerk"),
 		"7": signedIn("clerk", "/logout", "Goodbye"), "8-signed-out": signedIn("clerk", "/public", "Welcome, clerk."),

@@ -27,7 +27,7 @@ func TestBaselines(t *testing.T) {
 	site, dir := featureSite(t, map[string]string{"/": restlessShop}), t.TempDir()
 	must(t, os.WriteFile(filepath.Join(dir, "spec.yaml"), []byte(`
 url: /${env:QUERY}
-timeoutMs: 1500
+timeoutMs: `+pick("1500", "5000")+`
 assertions:
   - {type: screenshot, baseline: shots/window.png, mask: ["#clock"]}
   - {type: screenshot, baseline: shots/page.png, fullPage: true, mask: ["#clock"]}
