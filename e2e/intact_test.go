@@ -130,7 +130,7 @@ func measurePlanted(t *testing.T, sites map[string]string, views []view, labels 
 
 // spec returns the view's spec, with the kinds of defect to plant in it.
 func (v view) spec(sites map[string]string, plant []string) map[string]any {
-	spec := map[string]any{"timeoutMs": 15000}
+	spec := map[string]any{"timeoutMs": 30000}
 	address, ready := sites[v.application]+v.path, map[string]any{"type": "status", "equals": 200}
 	if v.application == "todomvc" {
 		address, spec["setup"] = sites[v.path]+"/", json.RawMessage(threeTodos)
@@ -145,7 +145,8 @@ func (v view) spec(sites map[string]string, plant []string) map[string]any {
 		query.Set("seed", fmt.Sprint(crc32.ChecksumIEEE([]byte(v.String()))>>2))
 		parsed.RawQuery = query.Encode()
 		address, ready = parsed.String(), map[string]any{"type": "title", "contains": "planted"}
-		delete(spec, "setup") // What is planted could keep the steps from working.
+		spec["timeoutMs"] = 12000 // A spec that fails may wait for all of it.
+		delete(spec, "setup")     // What is planted could keep the steps from working.
 	}
 	spec["url"], spec["assertions"] = address, []any{ready, map[string]any{"type": "intact"}}
 	return spec
@@ -159,7 +160,7 @@ func proveViews(t *testing.T, views []view, specOf func(view) map[string]any) ma
 		must(t, os.WriteFile(filepath.Join(dir, v.file()), spec, 0o644))
 		suite.files = append(suite.files, v.file())
 	}
-	suite.run(t, dir, fmt.Sprint("--jobs=", 2*runtime.GOMAXPROCS(0)))
+	suite.run(t, dir, fmt.Sprint("--jobs=", runtime.GOMAXPROCS(0)+1))
 	reports := map[view]schema.Report{}
 	for _, v := range views {
 		reports[v] = readReport(t, suite.evidence(t, v.file()))

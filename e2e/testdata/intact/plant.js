@@ -103,8 +103,8 @@ addEventListener("load", () => setTimeout(async () => {
     "covered-control": [
       () => coverWith(control(), "background:#ddd"),
       () => coverWith(control(), ""),
-      () => add(document.body, '<div style="position:fixed;inset:0;z-index:9999;background:#0003"></div>'),
-      () => add(document.body, '<div style="position:fixed;inset:0 0 auto;height:130px;z-index:9999;background:#fc0">We are moving to a new address</div>'),
+      () => control() && add(document.body, '<div style="position:fixed;inset:0;z-index:9999;background:#0003"></div>'),
+      () => control() && add(document.body, '<div style="position:fixed;inset:0 0 auto;height:130px;z-index:9999;background:#fc0">We are moving to a new address</div>'),
     ],
     "sideways-scroll": [
       () => add(document.body, `<div style="width:${innerWidth + 120}px;flex:none;background:#eee">A banner of a fixed width</div>`),
@@ -114,7 +114,9 @@ addEventListener("load", () => setTimeout(async () => {
   };
 
   const planted = [];
-  for (const kind of KINDS) {
+  // A phone zooms such a page out until it fits, so it cannot be made to scroll sideways.
+  const zoomsOut = navigator.maxTouchPoints > 0 && !document.querySelector("meta[name=viewport][content*=initial-scale]");
+  for (const kind of KINDS.filter((kind) => !(zoomsOut && kind === "sideways-scroll"))) {
     const first = Math.floor(random() * ways[kind].length);
     for (const way of ways[kind].keys()) {
       try {
@@ -128,5 +130,9 @@ addEventListener("load", () => setTimeout(async () => {
     if (kind === "broken-stylesheet") await new Promise((resolve) => setTimeout(resolve, 300));
   }
   scrollTo({ left: 0, top: 0, behavior: "instant" });
-  document.title = `planted ${planted.join(" ")}`;
+  // Some pages set their own title late.
+  const title = `planted ${planted.join(" ")}`.trim();
+  const announce = () => document.title !== title && (document.title = title);
+  new MutationObserver(announce).observe(document.head, { subtree: true, childList: true });
+  announce();
 }, 500));

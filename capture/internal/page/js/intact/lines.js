@@ -73,7 +73,8 @@ function showsAnyGlyph(node, glyphs, down = 0.5) {
 
 /** Whether nothing paints over an element's own text at a point. Its descendants can, as a tooltip does. @param {Element} holder @param {number} x @param {number} y */
 function isTextOnTop(holder, x, y) {
-  const { present, covers } = hitTest(holder, x, y);
+  const { present, covers: all } = hitTest(holder, x, y);
+  const covers = all.filter((cover) => !isLightTint(cover));
   const root = /** @type {Document | ShadowRoot} */ (holder.getRootNode());
   // Chromium's list of the elements at a point lacks one whose text has run out of it. Only what is positioned can paint over such text.
   if (!present && ![...holder.getClientRects()].some((rect) => hasPoint(rect, x, y)) && inViewport([x, y, 0, 0])) {
@@ -83,6 +84,13 @@ function isTextOnTop(holder, x, y) {
   const stack = root.elementsFromPoint(x, y);
   const inside = stack.slice(0, Math.max(0, stack.indexOf(holder))).filter((hit) => holds(holder, hit) && paints(hit));
   return present && !inside.length && covers.every((cover) => holds(cover, holder));
+}
+
+/** Whether a cover is so faint that a person reads what is under it as well as ever. The backdrop of a dialog is darker. @param {Element} cover */
+function isLightTint(cover) {
+  const { backgroundColor, backgroundImage, backdropFilter } = getComputedStyle(cover);
+  const alpha = alphaOf(backgroundColor);
+  return alpha > 0 && alpha * effectsOn(cover).opacity <= 0.3 && backgroundImage === "none" && backdropFilter === "none";
 }
 
 /** Whether an element's lines do not run straight across. Their rectangles then take in far more than their letters. @param {Element} el */

@@ -113,12 +113,12 @@ async function loadLazyImages(images, inspection) {
   inspection.clips = new Clips(); // The images have moved what is below them.
 }
 
-/** Whether a part of an element shows in the window as it stands. A tint over it does not hide it, unless that dims the whole window. @param {Element} el */
+/** Whether a part of an element shows in the window as it stands. A tint over it does not hide it, unless that darkens the whole window. @param {Element} el */
 function showsElement(el) {
   const hides = (/** @type {Element} */ cover) => alphaOf(getComputedStyle(cover).backgroundColor) > 0.9 || cover.matches("img, video, canvas, iframe") || fillsWindow(cover);
   return effectsOn(el).opacity >= 0.3 && aimsAt(el).some(([x, y]) => {
     const { present, covers } = hitTest(el, x, y);
-    return present && !covers.some(hides);
+    return present && !covers.some((cover) => hides(cover) && !isLightTint(cover));
   });
 }
 

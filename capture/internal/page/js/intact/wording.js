@@ -20,7 +20,7 @@ function* leftoverTexts(inspection) {
     const el = holderOfSegment(segment);
     for (const { 0: word, index: start } of matches) {
       const [before, after] = wordsAround(segments, index, start, start + word.length);
-      const use = isCodeSample(el) || (/["'“‘`]$/.test(before) && /^["'”’`]/.test(after) && !/\{|\[/.test(word)) ? "topic" : /^\w+$/.test(word) ? useOfWord(before, after) : "value";
+      const use = useOfLeftover(word, el, before, after);
       if (use === "topic") topics.add(word);
       if (use === "topic" || !inspection.includes(el)) continue;
       const context = `${before.slice(-20)}${word}${after.slice(0, 20)}`;
@@ -52,11 +52,27 @@ function wordsAround(segments, index, start, end) {
   return [before, after].map((words) => words.replace(/\s+/g, " "));
 }
 
-/**
- * Whether "undefined", "NaN" or "null" stands in the place of a value, or is what a sentence is about. Alone or in a short label it is unclear.
- * @param {string} before @param {string} after @returns {"value" | "topic" | "unclear"}
- */
+/** Whether something stands in the place of a value, or is what the text is about. A word alone or in a short label is unclear. @typedef {"value" | "topic" | "unclear"} Use */
+
+/** @param {string} word @param {Element} el @param {string} before @param {string} after @returns {Use} */
+function useOfLeftover(word, el, before, after) {
+  if (isCodeSample(el)) return "topic";
+  if (/^\w+$/.test(word)) return isIndexEntry(word, el) ? "topic" : useOfWord(before, after);
+  const label = blockOf(el).previousElementSibling;
+  const caption = label?.matches("dt, th, td, label") ? label.textContent : "";
+  return /^[{<$]/.test(word) && /\b(templates?|placeholders?|variables?|syntax)\b/i.test(`${caption} ${before} ${after}`) ? "topic" : "value";
+}
+
+/** Whether a word stands where the alphabet puts it in a list, between two others with its initial. @param {string} word @param {Element} el */
+function isIndexEntry(word, el) {
+  const entry = el.closest("li");
+  const neighbours = [entry?.previousElementSibling, entry?.nextElementSibling].map((other) => other?.textContent.trim() ?? "");
+  return neighbours.every((text) => text[0]?.toLowerCase() === word[0].toLowerCase() && text.split(/\s/)[0] !== word);
+}
+
+/** The use of "undefined", "NaN" or "null", from the words around it. @param {string} before @param {string} after @returns {Use} */
 function useOfWord(before, after) {
+  if (/["'“‘`]$/.test(before) && /^["'”’`]/.test(after)) return "topic";
   const amount = /[$€£¥₹#@] ?$/.test(before) || /^ ?([%€£°]|(second|minute|hour|day|week|month|year)s? ago|(items?|results?|[KMG]B)\b)/.test(after);
   const greeting = /\b(hello|hi|hey|dear|welcome|welcome back|(signed|logged) in as|(posted|created|written|updated|opened) by),? ?$/i.test(before);
   if (amount || greeting || /^[ /:-](undefined|NaN|null)\b/.test(after)) return "value";
