@@ -60,7 +60,7 @@ SERVERS_STAMP := $(call stamp,sigstore,$(FULCIO) $(REKOR) $(REKOR_V1) $(CT_LOG) 
 LINTER_STAMP  := $(call stamp,linter,$(GOLANGCI_LINT))
 TSC_STAMP     := $(call stamp,tsc,$(TYPESCRIPT) $(NODE_TYPES))
 
-.PHONY: build demo bench test test-quick test-slow test-wide test-scores test-record test-apps test-clients test-components test-drawn train-glyphs test-race fuzz test-sigstore sigstore-servers test-setup ci-setup ci-downloads lint lint-go lint-js cross-compile
+.PHONY: build demo bench test test-quick test-slow test-wide test-scores test-record test-apps test-clients test-components test-intact test-drawn train-glyphs test-race fuzz test-sigstore sigstore-servers test-setup ci-setup ci-downloads lint lint-go lint-js cross-compile
 
 build:
 	go build -trimpath -o bin/ ./cmd/browserproof
@@ -134,6 +134,11 @@ test-drawn: build $(DRAWN_STAMP)
 train-glyphs: build $(FONTS_STAMP)
 	bin/browserproof setup --with-deps
 	$(GO_TEST) -v -tags train -run '^TestTrainGlyphs$$' ./capture/internal/ocr
+
+# Measures the assertion intact on real pages. VIEWS is a pattern that picks some, as in VIEWS='python.*phone'.
+VIEWS := .
+test-intact: test-setup $(APPS_STAMP) $(COMPONENTS_STAMP)
+	PATH="$(CURDIR)/.cache/apps/bin:$$PATH" $(GO_TEST) -timeout 1h -v -tags components -run '^TestIntact$$' -artifacts -outputdir "$(CURDIR)/.cache" ./e2e -pages '$(VIEWS)'
 
 # GOFLAGS also reaches the binary that e2e builds. RACE is a pattern that picks tests.
 RACE := .
