@@ -38,15 +38,20 @@ type gauge struct {
 	capital float64
 	// pitch is 0 unless it is fixed, and figure, the width of a digit, if the strip has none to go by.
 	pitch, figure float64
+	// widestFigure is the width of the widest digit but 0 and 4, which may be O or stand out.
+	widestFigure float64
+	// surelyFixed is false for a pitch that a short line may have by chance.
+	surelyFixed bool
 }
 
 func (s *strip) gaugeFor(cells []cell) gauge {
 	g := gauge{capital: s.capitalOf(cells)}
 	g.pitch = fixedPitch(cells, g.capital)
+	g.surelyFixed = g.pitch > 0 && (len(cells) >= 10 || keepsStep(cells, g.pitch))
 	var figures float64
 	for _, c := range cells {
 		if !c.Empty() && strings.ContainsRune("2356789", c.r) {
-			figures++
+			figures, g.widestFigure = figures+1, max(g.widestFigure, float64(c.Dx()))
 			g.figure += (s.widthOf(c) - g.figure) / figures
 		}
 	}
@@ -70,7 +75,12 @@ func (s *strip) patchOf(c cell, g gauge) (patch glyphs.Patch) {
 	height := (above + below) * capital
 	width := max(height*glyphs.Columns/glyphs.Rows, float64(c.Dx()))
 	area := box{point{c.middle().x, float64(s.baseline) + (below-above)/2*capital}, 0, width, height}
-	for i, v := range s.ink.resampled(area, image.Pt(glyphs.Columns, glyphs.Rows)).values {
+	// The tails of the line above are no accents. Over a capital, one of them may be joined to its accent.
+	ink := s.uncrowded
+	if unicode.IsUpper(c.r) {
+		ink = s.ink
+	}
+	for i, v := range ink.resampled(area, image.Pt(glyphs.Columns, glyphs.Rows)).values {
 		off := (float64(i%glyphs.Columns) + 0.5 - glyphs.Columns/2) * width / glyphs.Columns
 		if max(off, -off) < max(float64(c.Dx())/2+side*capital, 0.3*capital) && v > 0.06 {
 			patch[i] = byte(200 * min(v, 1.25))
@@ -85,8 +95,51 @@ func (s *strip) patchOf(c cell, g gauge) (patch glyphs.Patch) {
 	return patch
 }
 
+// chancesOf returns the glyph network's chances for a cell. They are the geometric mean of several views, since its measures are rough.
+func (l *Line) chancesOf(c cell) []float64 {
+	// A terminal's O has the shape of other fonts' zero, but most terminals put a dot or a stroke in their zeros.
+	const plainZeroShare = 0.03
+	views := []struct{ size, shift float64 }{{1, 0}, {0.95, 0}, {1.05, 0}, {1, -0.03}, {1, 0.03}}
+	mean, sum := slices.Repeat([]float64{1}, len(glyphs.Alphabet)), 0.0
+	for _, view := range views {
+		g, moved := l.gauge, c
+		if g.capital *= view.size; !g.surelyFixed {
+			g.pitch = 0
+		}
+		moved.Rectangle = c.Add(image.Pt(round(view.shift*g.capital), 0))
+		patch := l.strip.patchOf(moved, g)
+		for i, chance := range glyphs.Trained().Chances(&patch) {
+			mean[i] *= chance
+		}
+	}
+	for i := range mean {
+		mean[i] = math.Pow(mean[i], 1/float64(len(views)))
+		sum += mean[i]
+	}
+	for i := range mean {
+		mean[i] /= sum
+	}
+	if l.surelyFixed && l.strip.ink.between(c.middle()) < inkLevel {
+		mean[slices.Index(glyphs.Alphabet, '0')] *= plainZeroShare
+	}
+	return mean
+}
+
+// isOfWrongSize reports whether a cell is so tall that the plain letter r may have an accent, or
+// whether its width beside the line's figures speaks for O in the place of 0, or the reverse.
+func (l *Line) isOfWrongSize(c cell, r rune) bool {
+	height, hasFigures := float64(l.strip.baseline-c.Min.Y)/l.capital, l.widestFigure > 0 && !l.surelyFixed
+	switch {
+	case r == '0':
+		return hasFigures && float64(c.Dx()) > 1.17*l.widestFigure
+	case r == 'O' && hasFigures && float64(c.Dx()) < 1.12*l.widestFigure:
+		return true
+	}
+	return strings.ContainsRune("ACEINOSUZ", r) && height > 1.18 || strings.ContainsRune("acenosuz", r) && height > 0.99
+}
+
 // lookAlikes are the characters between which a recognizer chooses by what is around them, more than by their ink.
-var lookAlikes = []string{"0Oo", "1lI|", ".,", ":;", "-_", "cC", "sS", "uU", "vV", "wW", "xX", "zZ"}
+var lookAlikes = []string{"0Oo", "1lI|", ".,", ":;", "-_", "cC", "kK", "pP", "sS", "uU", "vV", "wW", "xX", "zZ"}
 
 // How much a character counts that no recognizer read, against 1 for the one that all did.
 const (
@@ -137,7 +190,7 @@ func alikeTo(r rune) string {
 // weightOf returns how well the recognizers' letters bear out a character.
 func weightOf(r rune, letters []letter) float64 {
 	plain, least := plainForm(r), otherWeight
-	if r > unicode.MaxASCII {
+	if r > unicode.MaxASCII && r != '°' && r != '±' {
 		least = unknownWeight
 	}
 	alike := 1.0

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"unicode"
 
-	"browserproof/capture/internal/ocr/glyphs"
 	"browserproof/internal/leaf/limits"
 )
 
@@ -84,6 +83,9 @@ func unreadLine(b box) *Line {
 
 // covers reports whether a box holds nothing but this line.
 func (l *Line) covers(b box) bool {
+	if b.length > 1.5*b.height && math.Abs(math.Sin(b.angle-l.place.angle)) > 0.3 {
+		return false
+	}
 	along, down := l.place.place(b.centre)
 	return math.Abs(down) < 0.75*l.place.height && math.Abs(along)+(b.length-b.height)/2 < (l.place.length+l.place.height)/2
 }
@@ -186,9 +188,9 @@ func (l *Line) charOf(c cell, others []cell, before rune) Char {
 	if others != nil && rivals != 1 {
 		letters = append(letters[:1], letter{})
 	}
-	char, patch := Char{Box: l.strip.inPicture(c.Rectangle).bounds(), cell: c}, l.strip.patchOf(c, l.gauge)
-	char.Rune, char.Confidence = identify(glyphs.Trained().Chances(&patch), letters, before)
-	if c.foreign {
+	char := Char{Box: l.strip.inPicture(c.Rectangle).bounds(), cell: c}
+	char.Rune, char.Confidence = identify(l.chancesOf(c), letters, before)
+	if c.foreign || l.isOfWrongSize(c, char.Rune) {
 		char.Confidence = min(char.Confidence, Doubtful)
 	}
 	if c.r == 0 && !char.IsSure() {

@@ -162,7 +162,7 @@ func (s *Sheet) hasRead(b box) bool {
 // add keeps each line, unless the same ink has been read as well already.
 func (s *Sheet) add(lines []*Line) {
 	for _, l := range lines {
-		if max(l.place.length, l.place.height) < 4.5*s.scale {
+		if max(l.place.length, l.place.height) < lowestSeed*s.scale {
 			continue // a speck
 		}
 		others := slices.DeleteFunc(slices.Clone(s.Lines), l.overlaps)
@@ -189,7 +189,14 @@ func (r *Reader) readBox(ctx context.Context, img *image.RGBA, b box) (best []*L
 		if err != nil {
 			return nil, err
 		}
-		if lines := s.lines(letters); best == nil || merit(lines...) > merit(best...) {
+		lines := s.lines(letters)
+		for _, l := range lines {
+			// On its side, almost any mark is like some one character.
+			if turned.angle != 0 && len(l.Chars) == 1 {
+				l.strip, l.Chars = nil, Doubted(l.Chars, func(Char) bool { return true })
+			}
+		}
+		if best == nil || merit(lines...) > merit(best...) {
 			best, rival = lines, best
 		} else if rival == nil || merit(lines...) > merit(rival...) {
 			rival = lines
@@ -234,17 +241,23 @@ func (r *Reader) Confirm(ctx context.Context, l *Line) error {
 	if l.strip == nil {
 		return nil
 	}
-	by := r.models.english
-	if slices.ContainsFunc(l.Chars, func(c Char) bool {
-		return !slices.Contains(glyphs.Alphabet, c.Rune) && c.Rune != ' ' && c.Rune != Unknown
-	}) {
-		by = r.models.general
+	recognizers := []recognizer{r.models.english, r.models.general}
+	if slices.ContainsFunc(l.Chars, func(c Char) bool { return !slices.Contains(glyphs.Alphabet, c.Rune) && c.Rune != ' ' && c.Rune != Unknown }) {
+		recognizers = recognizers[1:]
 	}
-	letters, err := r.models.recognize(ctx, by, l.strip, l.strip.withSurroundings(), secondFraming)
-	if err == nil {
-		l.compareWith(l.strip.cells(letters))
+	var cells []cell
+	// The English recognizer may leave ink unread, or read what has none. Then it says nothing either way.
+	for _, by := range recognizers {
+		letters, err := r.models.recognize(ctx, by, l.strip, l.strip.withSurroundings(), secondFraming)
+		if err != nil {
+			return err
+		}
+		if cells = l.strip.cells(letters); !slices.ContainsFunc(cells, func(c cell) bool { return c.r == 0 || c.Empty() }) {
+			break
+		}
 	}
-	return err
+	l.compareWith(cells)
+	return nil
 }
 
 // Shows reports whether a later picture of the same place still has a line.

@@ -40,7 +40,7 @@ func spacing(a, b cell, capital, pitch float64) gap {
 	if width > labelGap {
 		return apart
 	}
-	// A figure 1 is as wide as any other, but has less ink. Chinese punctuation stands in a corner of its square.
+	// A figure 1 is as wide as any other, but has less ink.
 	for _, c := range []cell{a, b} {
 		if c.r == '1' {
 			width -= max(0, 0.62-float64(c.Dx())/capital) / 2
@@ -48,11 +48,11 @@ func spacing(a, b cell, capital, pitch float64) gap {
 	}
 	inNumber := unicode.IsDigit(a.r) && unicode.IsDigit(b.r)
 	switch {
-	case a.r > unicode.MaxLatin1 || b.r > unicode.MaxLatin1:
+	case unicode.Is(unicode.Han, a.r) || unicode.Is(unicode.Han, b.r):
 		if b.spaced && width > leastSpace {
 			return spaced
 		}
-	case width > plainSpace, width > leastSpace && b.spaced, width > 0.44 && !inNumber:
+	case width > plainSpace, width > leastSpace && b.spaced, width > 0.38 && !inNumber:
 		return spaced
 	case width > 0.4 && inNumber:
 		return perhapsSpaced
@@ -67,7 +67,8 @@ func fixedPitch(cells []cell, capital float64) (pitch float64) {
 	if len(cells) < 4 || !slices.ContainsFunc(cells, func(c cell) bool { return !unicode.IsDigit(c.r) }) {
 		return 0
 	}
-	best := 0.88
+	// The longer the line, the less likely a fair fit is chance.
+	best := min(0.88, max(0.7, 1-0.015*float64(len(cells))))
 	for p := 0.68 * capital; p < 1.05*capital; p += 0.1 / float64(len(cells)) * capital / 4 {
 		var sum complex128
 		for _, c := range cells {
@@ -78,8 +79,18 @@ func fixedPitch(cells []cell, capital float64) (pitch float64) {
 		}
 	}
 	// A short word in any font may fit by chance, but its letters are then wider than their places.
-	if slices.ContainsFunc(cells, func(c cell) bool { return float64(c.Dx()) > 1.25*pitch }) {
+	if count := len(cells); 12*len(slices.DeleteFunc(cells, func(c cell) bool { return float64(c.Dx()) <= 1.25*pitch })) > count {
 		return 0
 	}
 	return pitch
+}
+
+// keepsStep reports whether each character follows the one before by a whole number of pitches, within what their shapes explain.
+func keepsStep(cells []cell, pitch float64) bool {
+	for i := 1; i < len(cells); i++ {
+		if steps := (cells[i].middle().x - cells[i-1].middle().x) / pitch; math.Abs(steps-math.Round(steps)) > 0.14 {
+			return false
+		}
+	}
+	return true
 }

@@ -16,7 +16,8 @@ const (
 
 // A strip is a line of text, upright and zoomed, with its ink sorted into glyphs.
 type strip struct {
-	ink plane
+	// uncrowded is ink without the lines above and below.
+	ink, uncrowded plane
 	// frame is where the strip lies in the picture, and zoom how many of its pixels make one of the picture's.
 	frame box
 	zoom  float64
@@ -63,6 +64,7 @@ func cutStrip(img *image.RGBA, b box) *strip {
 		}
 		// Beyond the picture there is no ink, so this ends.
 		if s.glyphs[0].Min.X > boxRows && s.glyphs[len(s.glyphs)-1].Max.X < columns-boxRows {
+			s.uncrowded = s.withoutOtherLines(blobs)
 			return s
 		}
 	}
@@ -190,34 +192,6 @@ func (s *strip) stack(parts []*glyph) (glyphs []*glyph) {
 // extent is the rectangle of the line from its first glyph to its last, and from its top to its baseline.
 func (s *strip) extent() image.Rectangle {
 	return image.Rect(s.glyphs[0].Min.X, s.top, s.glyphs[len(s.glyphs)-1].Max.X, s.baseline)
-}
-
-// alone returns the strip's ink without what is not of the line.
-func (s *strip) alone() plane {
-	const fringe = 2
-	out := newPlane(s.ink.Rectangle)
-	for _, g := range s.glyphs {
-		for _, p := range g.pixels {
-			near := image.Rect(p.X-fringe, p.Y-fringe, p.X+fringe+1, p.Y+fringe+1).Intersect(out.Rectangle)
-			for y := near.Min.Y; y < near.Max.Y; y++ {
-				from, to := out.index(near.Min.X, y), out.index(near.Max.X, y)
-				copy(out.values[from:to], s.ink.values[from:to])
-			}
-		}
-	}
-	return out
-}
-
-// withSurroundings returns the strip's ink with all that lies above and below the line, but nothing beyond its ends.
-func (s *strip) withSurroundings() plane {
-	extent := s.extent()
-	out := newPlane(image.Rect(extent.Min.X-3, 0, extent.Max.X+3, stripRows))
-	for y := range stripRows {
-		for x := out.Min.X; x < out.Max.X; x++ {
-			out.set(x, y, s.ink.at(x, y))
-		}
-	}
-	return out
 }
 
 // straightened returns a slanted box at the angle at which its letters line up best. The detector's is some degrees off.
