@@ -37,8 +37,9 @@ type fault struct {
 	// cause, if set, is what exit 3 must say. judged means that exit 1 is right.
 	cause  string
 	judged bool
-	// firefox inflicts it on Firefox, even without -firefox.
-	firefox bool
+	// firefox inflicts it on Firefox, even without -firefox. causeInFirefox and judgedInFirefox are set where that differs.
+	firefox, judgedInFirefox bool
+	causeInFirefox           string
 }
 
 const (
@@ -93,7 +94,7 @@ var faults = []fault{
 
 	{name: "a server that never answers", serve: func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, cause: "no answer in 2s"},
 	{name: "a server that resets", serve: hangUp(0), cause: "the server reset the connection"},
-	{name: "a server that hangs up", serve: hangUp(-1), cause: "closed the connection without an answer"},
+	{name: "a server that hangs up", serve: hangUp(-1), cause: "closed the connection without an answer", causeInFirefox: "the server reset the connection"},
 	{name: "redirects for ever", serve: func(w http.ResponseWriter, r *http.Request) { http.Redirect(w, r, "/", http.StatusFound) }, cause: "it redirects without end"},
 	{name: "reloads for ever", script: `location.reload()`, judged: true, cause: "could not open"},
 	{name: "a bad certificate", tls: true, cause: "its certificate is not trusted"},
@@ -104,7 +105,7 @@ var faults = []fault{
 	{name: "endless exceptions", script: `setInterval(() => { for (let i = 0; i < 200; i++) reportError(new Error("again")) })`, judged: true},
 	{name: "console errors in an endless loop", script: `for (;;) console.error("again")`, cause: "the page is not responding"},
 	{name: "endless requests", script: `setInterval(() => { for (let i = 0; i < 3; i++) fetch("/ready").catch(() => {}) })`, judged: true},
-	{name: "dialogs in an endless loop", script: `for (;;) alert("again")`, cause: "the page opens one dialog after another"},
+	{name: "dialogs in an endless loop", script: `for (;;) alert("again")`, cause: "the page opens one dialog after another", judgedInFirefox: true},
 	{name: "endless dialogs", script: `setInterval(() => alert("again"), 20)`, judged: true},
 	{name: "endless tabs", script: `setInterval(() => open("/ready"), 20)`, judged: true},
 }
@@ -148,8 +149,9 @@ func (f fault) inflict(t testing.TB) time.Duration {
 	spec := writeSpec(t, fmt.Sprintf(`{"url": %q, "timeoutMs": %d, "steps": [%s], "assertions": [{"type": "text", "value": "Done"}, {"type": "noErrors"}%s]}`,
 		address, faultTimeout.Milliseconds(), f.steps, byRole))
 	args := []string{"run", spec}
-	if f.firefox {
+	if f.firefox || *inFirefox {
 		args = append(args, "--browser", "firefox")
+		f.cause, f.judged = cmp.Or(f.causeInFirefox, f.cause), f.judged || f.judgedInFirefox
 	}
 	run := startWatched(t, call{args: args, limit: time.Minute})
 	if f.victim != "" {
