@@ -159,16 +159,17 @@ func (s *Sheet) hasRead(b box) bool {
 	return slices.ContainsFunc(s.Lines, func(l *Line) bool { return l.covers(b) && isMostlySure(l) })
 }
 
-// add keeps each line, unless the same ink has been read as well already.
+// add keeps each line, unless the same ink has been read as well already. Two uncertain readings are both kept, since either may be right.
 func (s *Sheet) add(lines []*Line) {
 	for _, l := range lines {
-		if max(l.place.length, l.place.height) < lowestSeed*s.scale {
-			continue // a speck
-		}
 		others := slices.DeleteFunc(slices.Clone(s.Lines), l.overlaps)
 		rivals := slices.DeleteFunc(slices.Clone(s.Lines), func(other *Line) bool { return slices.Contains(others, other) })
-		if len(rivals) == 0 || merit(l) > merit(rivals...) {
+		switch {
+		case max(l.place.length, l.place.height) < lowestSeed*s.scale: // a speck
+		case isMostlySure(l) && merit(l) > merit(rivals...):
 			s.Lines = append(others, l)
+		case len(rivals) == 0, !isMostlySure(l) && !isMostlySure(rivals...):
+			s.Lines = append(s.Lines, l)
 		}
 	}
 }
@@ -203,6 +204,7 @@ func (r *Reader) readBox(ctx context.Context, img *image.RGBA, b box) (best []*L
 		}
 	}
 	if isUpright(b.angle) && rival != nil && merit(rival...) == merit(best...) && rival[0].Text() != best[0].Text() {
+		best = append(best, rival...)
 		for _, l := range best {
 			l.strip, l.Chars = nil, Doubted(l.Chars, func(Char) bool { return true })
 		}
