@@ -96,7 +96,7 @@ func (s *Search) sightingsIn(want wanted, l *ocr.Line, chars []ocr.Char) (found 
 			found = append(found, newSighting(l, chars, 0, len(chars)))
 		}
 	case len(found) == 0:
-		if distance, from, to := want.distance(chars); distance == 0 {
+		if distance, from, to := want.distance(chars); want.mayBe(chars[from:to], distance) {
 			found = append(found, unsure(newSighting(l, chars, from, to)))
 		} else if !s.Not && 2*distance <= utf8.RuneCountInString(want.text) {
 			near := newSighting(l, chars, 0, len(chars))

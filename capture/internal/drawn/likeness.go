@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -83,6 +84,13 @@ func (w wanted) distance(chars []ocr.Char) (distance, from, to int) {
 	}
 	// However badly it was read, a line has no room for a text much longer than itself.
 	return min(max(distance, len(text)-inked-max(1, inked/3)), len(text)+inked), from, to
+}
+
+// mayBe reports whether characters at some distance from the text may be it. Where a reading is
+// unsure it has often parted the ink wrongly, and a sure character nearby is then wrong too.
+func (w wanted) mayBe(chars []ocr.Char, distance int) bool {
+	sure := len(slices.DeleteFunc(slices.Clone(chars), func(c ocr.Char) bool { return !c.IsSure() }))
+	return distance == 0 || sure < len(chars) && sure >= 3 && distance <= 1+utf8.RuneCountInString(w.text)/8
 }
 
 func costUnless(free bool) int {

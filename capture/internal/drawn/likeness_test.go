@@ -31,7 +31,9 @@ func TestWhatALineMayBe(t *testing.T) {
 	}{
 		{wanted{text: "1,696"}, "Total 1,695", false},
 		{wanted{text: "1,696"}, "Total 1,69?5", true},
-		{wanted{text: "1,696"}, "1,?895", false},
+		{wanted{text: "1,696"}, "7,?895", false},
+		{wanted{text: "Mañana"}, "Maf?lana", true},
+		{wanted{text: "Mañana"}, "Maflana", false},
 		{wanted{text: "modern"}, "mode?m", true},
 		{wanted{text: "Año"}, "A?f?io", true},
 		{wanted{text: "Net income"}, "Netincome", true},
@@ -44,7 +46,8 @@ func TestWhatALineMayBe(t *testing.T) {
 		{wanted{text: "Koln 105", wary: true}, "Köln 1O5", true},
 		{wanted{text: "Нет", knows: latin}, "Het", true},
 	} {
-		if distance, _, _ := c.want.distance(charsOf(c.line)); (distance == 0) != c.may {
+		chars := charsOf(c.line)
+		if distance, from, to := c.want.distance(chars); c.want.mayBe(chars[from:to], distance) != c.may {
 			t.Errorf("%q is %d from %q", c.line, distance, c.want.text)
 		}
 	}

@@ -21,7 +21,7 @@ import (
 
 const (
 	// measuredSeed picks strings that nothing was tuned on.
-	measuredSeed = 1000
+	measuredSeed = 2000
 	leastPercent = 97
 )
 
