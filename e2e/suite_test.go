@@ -214,7 +214,8 @@ func TestKillingTheBrowserLosesNoResult(t *testing.T) {
 	process, wait := startAndAwait(t, call{args: []string{"run", "specs", "--jobs", "2"}, dir: dir}, "PASS")
 	must(t, childOf(t, process.Pid, pick("chrom", "--remote-debugging-port")).Kill())
 	run := wait().wantExit(t, 0)
-	if summary := readSummary(t, run.evidence()); summary.Totals != (schema.Totals{Passed: 8}) || !strings.Contains(run.stdout, "ERROR") {
+	// Each job has a Firefox of its own, and the one that is killed may be between two specs.
+	if summary := readSummary(t, run.evidence()); summary.Totals != (schema.Totals{Passed: 8}) || !*inFirefox && !strings.Contains(run.stdout, "ERROR") {
 		t.Errorf("%+v\n%s", summary.Totals, run.stdout)
 	}
 	in(t, dir, "verify", run.evidence()).wantExit(t, 0)

@@ -1,6 +1,7 @@
 package bidi
 
 import (
+	"net/http"
 	"net/url"
 	"slices"
 	"strings"
@@ -33,6 +34,6 @@ func (e networkEvent) isWithheld() bool {
 		return false
 	}
 	// A plain HTTP site is not told the mode. A fetch that sends data names its origin in any mode, or else "null".
-	isCORS := mode == "cors" || mode == "" && origin != "null" && (e.kind() == "xhr" || e.Request.Method == "GET")
+	isCORS := mode == "cors" || mode == "" && origin != "null" && (e.kind() == "xhr" || e.Request.Method == http.MethodGet)
 	return isCORS && !slices.Contains([]string{"*", origin}, e.Response.Headers.get("Access-Control-Allow-Origin"))
 }
