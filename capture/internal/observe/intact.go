@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"net/http"
 	"slices"
 	"time"
 
@@ -83,7 +84,7 @@ func (l *Look) failedAddresses() []string {
 	sent, _ := l.tab.Log.Sent(l.tab.Counts)
 	failed, known := []string{}, map[string]bool{}
 	for _, r := range slices.Backward(sent) {
-		if !known[r.URL] && r.Method == "GET" && (r.Status >= 400 || r.Failure != "" && r.Failure != engine.Aborted) {
+		if !known[r.URL] && r.Method == http.MethodGet && (r.Status >= 400 || r.Failure != "" && r.Failure != engine.Aborted) {
 			failed = append(failed, r.URL)
 		}
 		known[r.URL] = true
