@@ -1,4 +1,4 @@
-# Every target installs what it needs. docs/install.md says what, and where.
+# Every target installs what it needs. docs/development.md says what, and where.
 
 GOLANGCI_LINT := 2.12.2
 TYPESCRIPT    := 7.1.2

@@ -1,4 +1,4 @@
-# Builds the release packages into dist/. docs/install.md lists them.
+# Builds the release packages into dist/. docs/development.md lists them.
 
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 # The npm package holds the binaries of these; by default, only this machine's.
