@@ -244,7 +244,10 @@ func (r *Reader) Confirm(ctx context.Context, l *Line) error {
 		return nil
 	}
 	recognizers := []recognizer{r.models.english, r.models.general}
-	if slices.ContainsFunc(l.Chars, func(c Char) bool { return !slices.Contains(glyphs.Alphabet, c.Rune) && c.Rune != ' ' && c.Rune != Unknown }) {
+	isOfOtherScript := func(c Char) bool {
+		return !slices.Contains(glyphs.Alphabet, c.Rune) && c.Rune != ' ' && c.Rune != Unknown
+	}
+	if slices.ContainsFunc(l.Chars, isOfOtherScript) {
 		recognizers = recognizers[1:]
 	}
 	var cells []cell
