@@ -65,6 +65,7 @@ mask: [.card]
 steps:
   - {action: fill, label: Token, value: "${secret:TOKEN}"}
   - {action: click, role: link, name: Export}
+  - {action: click, selector: text=The small print, description: the window must not stay at the page's end}
 assertions:
   - {type: download, filename: order.csv, content: "7,18.50"}
   - {type: text, value: In stock}

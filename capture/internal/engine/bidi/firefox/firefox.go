@@ -50,9 +50,6 @@ type Process struct {
 //go:embed preferences.txt
 var preferences string
 
-// noScrollbars gives a page the whole width of its window, as a headless Chromium does, and keeps fading bars out of pictures.
-const noScrollbars = "* { scrollbar-width: none !important }\n"
-
 // Start starts a browser and connects to it.
 func Start(ctx context.Context, o Options) (p *Process, err error) {
 	p = &Process{kill: func() {}}
@@ -91,10 +88,7 @@ func writeProfile(dir string, o Options) error {
 			fmt.Fprintf(&script, "user_pref(%q, %s);\n", name, value)
 		}
 	}
-	return errors.Join(
-		os.MkdirAll(filepath.Join(dir, "chrome"), 0o700),
-		os.WriteFile(filepath.Join(dir, "chrome", "userContent.css"), []byte(noScrollbars), 0o600),
-		os.WriteFile(filepath.Join(dir, "user.js"), []byte(script.String()), 0o600))
+	return errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "user.js"), []byte(script.String()), 0o600))
 }
 
 func environment(dir string, headed bool) []string {
