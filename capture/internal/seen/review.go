@@ -60,7 +60,7 @@ func (e *Examiner) doubtClearText(ctx context.Context) error {
 			case c.hiddenNow:
 				err = c.frame().Ask(ctx, &c.Match.Doubt, "doubtAboutText", c.First().ID)
 			case !c.Match.Seen && c.Match.Why == string(pixels.Unpainted):
-				err = c.frame().Ask(ctx, &c.Match.Doubt, "doubtAboutMarks")
+				err = c.frame().Ask(ctx, &c.Match.Doubt, "doubtAboutMarks", c.First().ID)
 			}
 			if err != nil {
 				return err

@@ -378,9 +378,10 @@ class Observer {
     return (piece instanceof TextPiece && piece.alive() && doubtAboutClearText(piece.element(), piece.bounds()[0])) || "";
   }
 
-  /** Why a text that nothing is known to hide may be painted, although no mark showed on it. */
-  doubtAboutMarks() {
-    return IN_FIREFOX ? "nothing was found that hides it, and Firefox does not paint our marks on every kind of text" : "";
+  /** Why a text that nothing is known to hide may be painted, although no mark showed on it. @param {number} id @param {number} index */
+  doubtAboutMarks(id, index) {
+    const [piece] = this.#pieces(id, [index]);
+    return IN_FIREFOX && !(piece.alive() && isUnderOwnChild(piece)) ? "nothing was found that hides it, and Firefox does not paint our marks on every kind of text" : "";
   }
 
   /** What a frame is seen behind. @param {number} id @param {number} index */

@@ -22,6 +22,16 @@ function hitTest(el, x, y) {
   return { present: at >= 0, covers: above.filter(paints) };
 }
 
+/** Whether an empty, opaque child of a piece's element lies over all of the piece. A hit test takes such a child for the element. @param {Piece} piece */
+function isUnderOwnChild(piece) {
+  return [...piece.element().children].some((child) => {
+    const [style, box] = [getComputedStyle(child), child.getBoundingClientRect()];
+    const isCover = /absolute|fixed/.test(style.position) && !(Number(style.zIndex) < 0) && !child.textContent?.trim();
+    const isOpaque = alphaOf(style.backgroundColor) === 1 && style.opacity === "1" && style.visibility === "visible" && style.mixBlendMode === "normal" && !shapedAway(child);
+    return isCover && isOpaque && piece.bounds().every(([x, y, width, height]) => x > box.left - 1 && y > box.top - 1 && x + width < box.right + 1 && y + height < box.bottom + 1);
+  });
+}
+
 /** Makes hit tests also find what ignores the pointer, until the function that it returns is called. It restyles the whole page. @param {Element[]} els */
 function exposeToHitTests(els) {
   return adopt("@layer { *, ::before, ::after { pointer-events: auto !important } }", els.flatMap((el) => [...lineage(el)]));
