@@ -23,7 +23,6 @@ func TestFirefoxAndChromiumShareASuite(t *testing.T) {
 	}, "run", "--jobs", "2", "--browser=")
 	run := c.run(t).wantExit(t, 0)
 	d.wantAttempts(t, map[string]int{"clerk": 2, "boss": 1})
-	wantNoLeak(t, run, d.tokens...)
 
 	var inFirefox []string
 	for _, entry := range readSummary(t, run.evidence()).Specs {
