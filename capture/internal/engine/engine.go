@@ -107,12 +107,6 @@ type Realm interface {
 	FindGeneratedText(ctx context.Context, method string) error
 }
 
-// LibraryLoader returns the JavaScript function with which an engine does [Realm.Load].
-func LibraryLoader(source string) string {
-	// With these names taken, a library cannot mistake an element whose id is "module" or "define" for a loader.
-	return "function () { (function () { let module, exports, define;\n" + source + "\n}).call(window) }"
-}
-
 // A Link is an address at which one Playwright client can reach one tab.
 type Link interface {
 	Address() string
@@ -130,6 +124,22 @@ type Transport interface {
 	Read() ([]byte, error)
 	Write([]byte) error
 	Close() error
+}
+
+// WriteAll writes the messages of an outbox until done is closed, and closes a transport that fails.
+// It needs a goroutine of its own, since a frozen peer blocks the writer.
+func WriteAll[M interface{ Bytes() []byte }](t Transport, outbox <-chan M, done <-chan struct{}) {
+	for {
+		select {
+		case m := <-outbox:
+			if t.Write(m.Bytes()) != nil {
+				_ = t.Close()
+				return
+			}
+		case <-done:
+			return
+		}
+	}
 }
 
 // A Host runs a browser on another machine. Only the host can hand over the

@@ -56,7 +56,7 @@ func (c Client) Send(ctx context.Context, step schema.Step, timeout time.Duratio
 	}
 	defer response.Body.Close()
 	answer := Answer{Status: response.StatusCode}
-	if landed := response.Request.URL; signInPath.MatchString(landed.Path) && !sessionPath.MatchString(request.URL.Path) {
+	if landed := response.Request.URL; SignInPath.MatchString(landed.Path) && !sessionPath.MatchString(request.URL.Path) {
 		answer.SignIn = landed.Redacted()
 	}
 	if answer.Body, err = io.ReadAll(io.LimitReader(response.Body, limits.ResponseBytes+1)); err != nil {
@@ -72,7 +72,8 @@ func (c Client) Send(ctx context.Context, step schema.Step, timeout time.Duratio
 }
 
 var (
-	signInPath = regexp.MustCompile(`(?i)/(\w+[_-])?(sign|log)[_-]?(in|on)\b`)
+	// SignInPath matches the path of a sign-in page.
+	SignInPath = regexp.MustCompile(`(?i)/(\w+[_-])?(sign|log)[_-]?(in|on)\b`)
 	// sessionPath matches the addresses from which it is no surprise to end at the sign-in page.
 	sessionPath = regexp.MustCompile(`(?i)(sign|log)[_-]?(in|on|out|off|up)\b|/(register|sessions?)\b`)
 )

@@ -7,13 +7,13 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"browserproof/assert"
 	"browserproof/capture"
+	"browserproof/internal/run/ask"
 	"browserproof/internal/run/judge"
 	"browserproof/schema"
 )
@@ -57,7 +57,7 @@ func (r *run) signOfLapse(ctx context.Context, in *signIn, address string) strin
 	case !in.isForm(at):
 	case pageOf(at) == pageOf(in.landing):
 		// This address has the form for a stranger, and the application for anyone else.
-		if in.hidesForm && !signInWords.MatchString(pageOf(address)) && r.showsPasswordField(ctx) {
+		if in.hidesForm && !ask.SignInPath.MatchString(pageOf(address)) && r.showsPasswordField(ctx) {
 			return address + " asked for a password"
 		}
 	case !in.isForm(address):
@@ -85,8 +85,6 @@ func (r *run) showsPasswordField(ctx context.Context) bool {
 	look, err := r.session.Tab().Look(ctx, []schema.Assertion{field}, capture.LookOptions{Deadline: time.Now().Add(patience)})
 	return err == nil && assert.Judge(field, look.Observations[0]).Passed
 }
-
-var signInWords = regexp.MustCompile(`(?i)/(\w+[_-])?(sign|log)[_-]?(in|on)\b`)
 
 func (in *signIn) isForm(address string) bool {
 	return slices.ContainsFunc(in.forms, func(form string) bool { return pageOf(form) == pageOf(address) })

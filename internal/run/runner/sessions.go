@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"browserproof/internal/leaf/browsername"
+	"browserproof/internal/run/ask"
 	"browserproof/schema"
 )
 
@@ -153,7 +154,7 @@ func (in *signIn) homeOn(site string) string {
 	if errSite != nil || root.Host == "" {
 		return in.landing
 	}
-	if errLanding == nil && landing.Host == root.Host && !signInWords.MatchString(pageOf(in.landing)) {
+	if errLanding == nil && landing.Host == root.Host && !ask.SignInPath.MatchString(pageOf(in.landing)) {
 		// A query or a fragment may hold a code that works only once.
 		root.Path, root.RawPath = landing.Path, landing.RawPath
 	} else {

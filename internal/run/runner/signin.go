@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"browserproof/capture"
+	"browserproof/internal/run/ask"
 	"browserproof/internal/run/redact"
 	"browserproof/schema"
 )
@@ -128,7 +129,7 @@ func (s *signInRun) doEachStep(ctx context.Context) (err error) {
 	if len(s.forms) == 0 {
 		s.forms = first
 	}
-	if signInWords.MatchString(pageOf(s.spec.URL)) {
+	if ask.SignInPath.MatchString(pageOf(s.spec.URL)) {
 		s.forms = append(s.forms, s.spec.URL)
 	}
 	return nil
@@ -178,7 +179,7 @@ func (s *signInRun) doubt(ctx context.Context, m schema.Moment) (doubt refusal, 
 		refused = fmt.Sprintf("%s %s answered %d", m.Writes[at].Method, m.Writes[at].URL, m.Writes[at].Status)
 	}
 	// A page may keep its form after it has stored a token. A server that sends the form again has refused.
-	sentAgain := s.session.Tab().Documents() > s.documents && (s.isForm(m.URL) || signInWords.MatchString(pageOf(m.URL)))
+	sentAgain := s.session.Tab().Documents() > s.documents && (s.isForm(m.URL) || ask.SignInPath.MatchString(pageOf(m.URL)))
 	switch {
 	case len(s.passwords) > 0 && (sentAgain || !gained || refused != "") && s.showsPasswordField(ctx):
 		return refusal(strings.TrimSuffix("the page still asks for a password; "+refused, "; ")), refused != "" || sentAgain, nil

@@ -17,7 +17,7 @@ type realm struct {
 	script, frameID string
 	// handle refers to the script's object. No other document knows it, so no call can reach the wrong one.
 	handle    string
-	libraries map[string]bool
+	libraries engine.Libraries
 	// searching is true while closed shadow roots are searched for, and stays so if that is cut short.
 	searching atomic.Bool
 }
@@ -48,7 +48,7 @@ func (t *tab) realmOf(ctx context.Context, frameID, script string) (engine.Realm
 
 func (t *tab) newRealm(ctx context.Context, frameID, script string) (*realm, error) {
 	object, err := t.callFunction(ctx, isolatedIn(frameID), "() => ("+script+")", wire.Params{"resultOwnership": "root"})
-	return &realm{tab: t, script: script, frameID: frameID, handle: object.Handle, libraries: map[string]bool{}}, err
+	return &realm{tab: t, script: script, frameID: frameID, handle: object.Handle, libraries: engine.Libraries{}}, err
 }
 
 // apply calls function with the script's object as this. Of a list that it returns, the items are described too.
@@ -113,14 +113,8 @@ func (r *realm) frameOwnedBy(ctx context.Context, owner remoteValue) (string, er
 }
 
 func (r *realm) Load(ctx context.Context, name string, source func() (string, error)) error {
-	if r.libraries[name] {
-		return nil
-	}
-	text, err := source()
-	if err != nil {
+	return r.libraries.Load(name, source, func(function string) error {
+		_, err := r.apply(ctx, function)
 		return err
-	}
-	_, err = r.apply(ctx, engine.LibraryLoader(text))
-	r.libraries[name] = err == nil
-	return err
+	})
 }

@@ -40,24 +40,10 @@ func (r *relay) Left() <-chan struct{} { return r.life.Done() }
 func (r *relay) Close()                { r.end() }
 
 func (r *relay) serve(client engine.Transport) {
-	go r.write(client)
+	go engine.WriteAll(client, r.outbox, r.life.Done())
 	// Nothing that the client says on leaving may reach the browser.
 	for data, err := client.Read(); err == nil && r.life.Err() == nil; data, err = client.Read() {
 		if m, err := wire.Parse(data); err != nil || r.fromClient(m) != nil {
-			return
-		}
-	}
-}
-
-func (r *relay) write(client engine.Transport) {
-	defer r.end()
-	for {
-		select {
-		case m := <-r.outbox:
-			if client.Write(m.Bytes()) != nil {
-				return
-			}
-		case <-r.life.Done():
 			return
 		}
 	}

@@ -25,7 +25,7 @@ type realm struct {
 	// Calls go through these ids and not through contextID, whose number can
 	// come to mean a world of the page's own after a navigation.
 	object, document objectID
-	libraries        map[string]bool
+	libraries        engine.Libraries
 }
 
 // An objectID refers to a value in a realm.
@@ -56,7 +56,7 @@ func (t *tab) realmOf(ctx context.Context, session devtools.Session, frameID, sc
 	if r != nil && r.isAlive(ctx) {
 		return r, nil
 	}
-	r = &realm{tab: t, session: session, script: script, frameID: frameID, libraries: map[string]bool{}}
+	r = &realm{tab: t, session: session, script: script, frameID: frameID, libraries: engine.Libraries{}}
 	if err := r.create(ctx); err != nil {
 		return nil, err
 	}
@@ -155,14 +155,8 @@ func (r *realm) Frame(ctx context.Context, method string, args ...any) (engine.R
 }
 
 func (r *realm) Load(ctx context.Context, name string, source func() (string, error)) error {
-	if r.libraries[name] {
-		return nil
-	}
-	text, err := source()
-	if err != nil {
+	return r.libraries.Load(name, source, func(function string) error {
+		_, err := r.apply(ctx, function)
 		return err
-	}
-	_, err = r.apply(ctx, engine.LibraryLoader(text))
-	r.libraries[name] = err == nil
-	return err
+	})
 }

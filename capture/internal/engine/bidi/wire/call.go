@@ -28,7 +28,7 @@ func (c *Conn) send(ctx context.Context, method string, params json.RawMessage, 
 	c.waiting[id] = w
 	c.mu.Unlock()
 	select {
-	case c.outbox <- Message{ID: id, Method: method, Params: params}.Bytes():
+	case c.outbox <- Message{ID: id, Method: method, Params: params}:
 		return nil
 	case <-c.closed:
 		return engine.ErrClosed

@@ -63,7 +63,7 @@ func ParamsOf[T any](m Message) (params T) {
 type Conn struct {
 	transport engine.Transport
 	listen    func(Message)
-	outbox    chan []byte
+	outbox    chan Message
 	closed    chan struct{}
 
 	mu      sync.Mutex
@@ -81,9 +81,9 @@ type waiter struct {
 
 // New starts reading from t, and gives each event to listen.
 func New(t engine.Transport, listen func(Message)) *Conn {
-	c := &Conn{transport: t, listen: listen, outbox: make(chan []byte, 64), closed: make(chan struct{}), waiting: map[int]waiter{}, pending: make(chan struct{}, 1)}
+	c := &Conn{transport: t, listen: listen, outbox: make(chan Message, 64), closed: make(chan struct{}), waiting: map[int]waiter{}, pending: make(chan struct{}, 1)}
 	go c.read()
-	go c.write()
+	go engine.WriteAll(t, c.outbox, c.closed)
 	go c.dispatch()
 	return c
 }
@@ -144,20 +144,6 @@ func (c *Conn) dispatch() {
 		c.mu.Unlock()
 		for _, work := range queue {
 			work()
-		}
-	}
-}
-
-// write has a goroutine of its own, since a frozen browser blocks the writer.
-func (c *Conn) write() {
-	for {
-		select {
-		case data := <-c.outbox:
-			if c.transport.Write(data) != nil {
-				c.Close()
-			}
-		case <-c.closed:
-			return
 		}
 	}
 }

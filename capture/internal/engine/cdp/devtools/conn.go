@@ -57,7 +57,7 @@ const firstID = 1 << 30
 // A Conn is a connection to a browser.
 type Conn struct {
 	transport engine.Transport
-	outbox    chan []byte
+	outbox    chan Message
 	closed    chan struct{}
 
 	mu        sync.Mutex
@@ -69,11 +69,11 @@ type Conn struct {
 // New starts reading from t.
 func New(t engine.Transport) *Conn {
 	c := &Conn{
-		transport: t, outbox: make(chan []byte, 64), closed: make(chan struct{}),
+		transport: t, outbox: make(chan Message, 64), closed: make(chan struct{}),
 		lastID: firstID, waiting: map[int]chan Message{}, listeners: map[string]func(Message){},
 	}
 	go c.read()
-	go c.write()
+	go engine.WriteAll(t, c.outbox, c.closed)
 	return c
 }
 
@@ -108,24 +108,10 @@ func (c *Conn) read() {
 	}
 }
 
-// write has a goroutine of its own, since a frozen browser blocks the writer.
-func (c *Conn) write() {
-	for {
-		select {
-		case data := <-c.outbox:
-			if c.transport.Write(data) != nil {
-				c.Close()
-			}
-		case <-c.closed:
-			return
-		}
-	}
-}
-
 // Send sends a message, and does not wait for an answer.
 func (c *Conn) Send(ctx context.Context, m Message) error {
 	select {
-	case c.outbox <- m.Bytes():
+	case c.outbox <- m:
 		return nil
 	case <-c.closed:
 		return engine.ErrClosed
