@@ -31,6 +31,8 @@ type Log struct {
 	open            map[string]*request
 	// unseen says who may send requests that the engine cannot report, if anyone.
 	unseen string
+	// unseenReadsFrom is when a sender came whose unseen reads pages may wait for.
+	unseenReadsFrom time.Time
 	// answers counts, since the latest step, how often each resource has been answered.
 	answers map[string]int
 	// acting is true once a step has acted.
@@ -113,7 +115,9 @@ func (l *Log) Record(event engine.Event) {
 		l.readRefusal(e)
 		l.end(e.ID, e.Failure)
 	case engine.RequestsUnseen:
-		l.unseen = e.Sender
+		if l.unseen = e.Sender; e.MayChangePages {
+			l.unseenReadsFrom = time.Now()
+		}
 	case engine.MessageReceived:
 		l.messaged[e.Tab] = time.Now()
 	case engine.DocumentParsed:

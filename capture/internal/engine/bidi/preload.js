@@ -1,11 +1,11 @@
 /**
  * Runs in the page's own world, before its scripts, to learn what the protocol does not tell. It announces
- * each closed shadow root, reports messages from servers, remembers the ElementInternals that custom
+ * each closed shadow root, reports messages from servers and new shared workers, remembers the ElementInternals that custom
  * elements take, and gives every element a hidden method that tells their ARIA states.
- * @param {(nothing: null) => void} reportMessage
+ * @param {(what: "message" | "shared worker") => void} report
  */
-function preload(reportMessage) {
-  const heard = () => reportMessage(null);
+function preload(report) {
+  const heard = () => report("message");
   const listen = EventTarget.prototype.addEventListener;
   for (const name of /** @type {const} */ (["WebSocket", "EventSource"])) {
     const watched = new Proxy(window[name], {
@@ -22,6 +22,14 @@ function preload(reportMessage) {
     if (type !== "open" && type !== "error") listen.call(this, type, heard);
     listen.call(this, type, listener, options);
   };
+
+  // The protocol tells of a shared worker only once its script has come, and nothing of that request.
+  window.SharedWorker &&= new Proxy(SharedWorker, {
+    construct(...how) {
+      report("shared worker");
+      return Reflect.construct(...how);
+    },
+  });
 
   const announce = dispatchEvent.bind(window);
   Element.prototype.attachShadow = new Proxy(Element.prototype.attachShadow, {
