@@ -60,8 +60,8 @@ type RequestEnded struct {
 // RequestsUnseen says that from now on requests may be sent that the engine cannot report. Sender is such as "a service worker".
 type RequestsUnseen struct {
 	Sender string
-	// MayChangePages is true if pages are likely to wait for what those requests bring.
-	MayChangePages bool
+	// Loading is true while a page waits for the sender's own script. Another event follows once that has come.
+	Loading bool
 }
 
 // MessageReceived says that a WebSocket or an event stream has brought something.

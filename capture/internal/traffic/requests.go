@@ -31,8 +31,8 @@ type Log struct {
 	open            map[string]*request
 	// unseen says who may send requests that the engine cannot report, if anyone.
 	unseen string
-	// unseenReadsFrom is when a sender came whose unseen reads pages may wait for.
-	unseenReadsFrom time.Time
+	// unseenLoadingFrom is when a page asked for such a sender's script, if that has not come yet.
+	unseenLoadingFrom time.Time
 	// answers counts, since the latest step, how often each resource has been answered.
 	answers map[string]int
 	// acting is true once a step has acted.
@@ -115,8 +115,8 @@ func (l *Log) Record(event engine.Event) {
 		l.readRefusal(e)
 		l.end(e.ID, e.Failure)
 	case engine.RequestsUnseen:
-		if l.unseen = e.Sender; e.MayChangePages {
-			l.unseenReadsFrom = time.Now()
+		if l.unseen, l.unseenLoadingFrom = e.Sender, (time.Time{}); e.Loading {
+			l.unseenLoadingFrom = time.Now()
 		}
 	case engine.MessageReceived:
 		l.messaged[e.Tab] = time.Now()

@@ -28,15 +28,14 @@ var shapingKinds = []string{"document", "script", "stylesheet", "fetch", "xhr", 
 // Other than documents, requests that began after cutoff do not count, so that a page that is
 // never quiet is judged all the same. What follows a write that counts does count.
 func (l *Log) Busy(tab engine.Tab, allWrites bool, cutoff time.Time) bool {
-	return l.mayAwaitUnseenRead(cutoff) || l.anyCounted(tab, allWrites, cutoff, (*request).unsettles)
+	return l.awaitsUnseenScript(cutoff) || l.anyCounted(tab, allWrites, cutoff, (*request).unsettles)
 }
 
-// mayAwaitUnseenRead gives a read that the engine cannot report all of its time, from its sender's start and from each step.
-func (l *Log) mayAwaitUnseenRead(cutoff time.Time) bool {
+// awaitsUnseenScript reports whether the script of a worker whose requests are not reported has yet to have its time.
+func (l *Log) awaitsUnseenScript(cutoff time.Time) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	began := l.unseenReadsFrom
-	return !began.IsZero() && (began.Before(cutoff) && time.Since(began) < readPatience || time.Since(l.stepBegan) < readPatience)
+	return l.unseenLoadingFrom.Before(cutoff) && time.Since(l.unseenLoadingFrom) < readPatience
 }
 
 // Committing is [Log.Busy] for documents and writes alone: whatever the page shows meanwhile may be taken back.

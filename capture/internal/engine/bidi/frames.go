@@ -57,9 +57,9 @@ func (c *browserContext) onEvent(m wire.Message) {
 		for _, r := range c.relays() {
 			r.toClient(m)
 		}
-	case m.Method == "script.realmCreated" && e.Type == "service-worker":
+	case m.Method == "script.realmCreated" && (e.Type == "service-worker" || e.Type == "shared-worker"):
 		c.hasWorker = true
-		c.emit(engine.RequestsUnseen{Sender: "a service worker"})
+		c.emit(engine.RequestsUnseen{Sender: "a " + strings.ReplaceAll(e.Type, "-", " ")})
 	case m.Method == "network.authRequired":
 		c.refusePassword(m)
 	case m.Method == "browsingContext.downloadEnd":
@@ -89,7 +89,7 @@ func (f *frame) onEvent(m wire.Message, e subject) {
 		f.realm = m
 	case t.hidden:
 	case e.Channel == messageChannel && valueOf[string](wire.ParamsOf[struct{ Data remoteValue }](m).Data) == "shared worker":
-		t.context.emit(engine.RequestsUnseen{Sender: "a shared worker", MayChangePages: true})
+		t.context.emit(engine.RequestsUnseen{Sender: "a shared worker", Loading: true})
 	case e.Channel == messageChannel:
 		t.context.emit(engine.MessageReceived{Tab: t})
 	case module == "network":
