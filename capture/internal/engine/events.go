@@ -60,7 +60,7 @@ type RequestEnded struct {
 // RequestsUnseen says that from now on requests may be sent that the engine cannot report. Sender is such as "a service worker".
 type RequestsUnseen struct {
 	Sender string
-	// Loading is true while a page waits for the sender's own script. Another event follows once that has come.
+	// Loading is true if a page has just asked for the sender's own script, and nothing will say when that has come.
 	Loading bool
 }
 

@@ -31,7 +31,7 @@ type Log struct {
 	open            map[string]*request
 	// unseen says who may send requests that the engine cannot report, if anyone.
 	unseen string
-	// unseenLoadingFrom is when a page asked for such a sender's script, if that has not come yet.
+	// unseenLoadingFrom is when a page asked for such a sender's script.
 	unseenLoadingFrom time.Time
 	// answers counts, since the latest step, how often each resource has been answered.
 	answers map[string]int
@@ -115,7 +115,7 @@ func (l *Log) Record(event engine.Event) {
 		l.readRefusal(e)
 		l.end(e.ID, e.Failure)
 	case engine.RequestsUnseen:
-		if l.unseen, l.unseenLoadingFrom = e.Sender, (time.Time{}); e.Loading {
+		if l.unseen = e.Sender; e.Loading {
 			l.unseenLoadingFrom = time.Now()
 		}
 	case engine.MessageReceived:

@@ -57,9 +57,9 @@ func (c *browserContext) onEvent(m wire.Message) {
 		for _, r := range c.relays() {
 			r.toClient(m)
 		}
-	case m.Method == "script.realmCreated" && (e.Type == "service-worker" || e.Type == "shared-worker"):
+	case m.Method == "script.realmCreated" && e.Type == "service-worker":
 		c.hasWorker = true
-		c.emit(engine.RequestsUnseen{Sender: "a " + strings.ReplaceAll(e.Type, "-", " ")})
+		c.emit(engine.RequestsUnseen{Sender: "a service worker"})
 	case m.Method == "network.authRequired":
 		c.refusePassword(m)
 	case m.Method == "browsingContext.downloadEnd":

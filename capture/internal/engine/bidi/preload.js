@@ -23,7 +23,7 @@ function preload(report) {
     listen.call(this, type, listener, options);
   };
 
-  // The protocol tells of a shared worker only once its script has come, and nothing of that request.
+  // The protocol tells nothing of the request for a shared worker's script.
   window.SharedWorker &&= new Proxy(SharedWorker, {
     construct(...how) {
       report("shared worker");
