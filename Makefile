@@ -72,7 +72,8 @@ demo: build
 
 # `make test` and `make test-apps` leave these to `make test-slow`, so that CI stays under 30 minutes.
 SLOW_TESTS := RealPagesOfPythonsManual ChallengeOfAFormSparesSignInSetupAndTeardown AppScoresAgreeWithGitea AppRealAgents \
-	AppRealPagesOfGitea AppChangesToRealPagesAreCaught AppFindingsAreThoseOfAxeForPlaywright AppPlaywrightOnGitea AppPlaywrightShardsMerge
+	AppRealPagesOfGitea AppChangesToRealPagesAreCaught AppFindingsAreThoseOfAxeForPlaywright AppPlaywrightOnGitea AppPlaywrightShardsMerge \
+	AppTheGiteaProjectPassesTwiceAndLeavesNothing ChallengeSuggestsWhatCatchesTheRealDefects
 SLOW = '^Test($(subst $(space),|,$(strip $(SLOW_TESTS))))$$'
 
 test: test-setup

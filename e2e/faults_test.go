@@ -100,15 +100,18 @@ var faults = []fault{
 	{name: "a bad certificate", tls: true, cause: "its certificate is not trusted"},
 	{name: "a link to a server that never answers", script: `onclick = () => location = "/never"`, steps: clickPay, cause: "/never did not answer"},
 
-	{name: "endless console output", script: `setInterval(() => { for (let i = 0; i < 200; i++) console.log("x".repeat(100)) })`, judged: true},
-	{name: "endless console errors", script: `setInterval(() => { for (let i = 0; i < 200; i++) console.error("x".repeat(100), {i}) })`, judged: true},
-	{name: "endless exceptions", script: `setInterval(() => { for (let i = 0; i < 200; i++) reportError(new Error("again")) })`, judged: true},
-	{name: "console errors in an endless loop", script: `for (;;) console.error("again")`, cause: "the page is not responding"},
-	{name: "endless requests", script: `setInterval(() => { for (let i = 0; i < 3; i++) fetch("/ready").catch(() => {}) })`, judged: true},
+	{name: "endless console output", script: `setInterval(() => { for (let i = 0; i < 200; i++) console.log("x".repeat(100)) })`, judged: true, causeInFirefox: flooded},
+	{name: "endless console errors", script: `setInterval(() => { for (let i = 0; i < 200; i++) console.error("x".repeat(100), {i}) })`, judged: true, causeInFirefox: flooded},
+	{name: "endless exceptions", script: `setInterval(() => { for (let i = 0; i < 200; i++) reportError(new Error("again")) })`, judged: true, causeInFirefox: flooded},
+	{name: "console errors in an endless loop", script: `for (;;) console.error("again")`, cause: "the page is not responding", causeInFirefox: flooded},
+	{name: "endless requests", script: `setInterval(() => { for (let i = 0; i < 3; i++) fetch("/ready").catch(() => {}) })`, judged: true, causeInFirefox: flooded},
 	{name: "dialogs in an endless loop", script: `for (;;) alert("again")`, cause: "the page opens one dialog after another", judgedInFirefox: true},
 	{name: "endless dialogs", script: `setInterval(() => alert("again"), 20)`, judged: true},
 	{name: "endless tabs", script: `setInterval(() => open("/ready"), 20)`, judged: true},
 }
+
+// flooded is the cause where Firefox falls behind in reporting what a page does. The page or the browser is then the first to miss its time.
+const flooded = "is not responding"
 
 // site serves the fault's page, sets began when that is first asked for, and closes loaded when it has run.
 func (f fault) site(t testing.TB) (address string, began *atomic.Pointer[time.Time], loaded chan struct{}) {
