@@ -13,6 +13,20 @@ func (t *Tab) diagnose(err error) error {
 	if !errors.Is(err, engine.ErrUnresponsive) {
 		return err
 	}
+	if !t.endIfStuck() {
+		t.end(engine.PageFaultf("the page is too busy to be examined in time\nraise timeoutMs"))
+	}
+	return context.Cause(t.page.Life)
+}
+
+// watching runs a call whose deadline leaves room for a slow page. What is plainly stuck is not given that room, and is ended once the call is late.
+func (t *Tab) watching(late time.Duration, call func() error) error {
+	defer time.AfterFunc(late, func() { t.endIfStuck() }).Stop()
+	return call()
+}
+
+// endIfStuck ends the tab or the browser, with the cause, if something does not answer. It reports whether it has.
+func (t *Tab) endIfStuck() bool {
 	s, b := t.session, t.session.browser
 	switch address := s.log.AwaitedDocument(t.engine); {
 	case !t.answers(b.engine.Ping, time.Second):
@@ -29,9 +43,9 @@ func (t *Tab) diagnose(err error) error {
 	case !t.answers(b.driver.Ping, time.Second/2):
 		b.end(errors.New("the Playwright driver is not responding"))
 	default:
-		t.end(engine.PageFaultf("the page is too busy to be examined in time\nraise timeoutMs"))
+		return false
 	}
-	return context.Cause(t.page.Life)
+	return true
 }
 
 func (t *Tab) answers(ping func(context.Context) error, patience time.Duration) bool {

@@ -80,7 +80,8 @@ func (t *Tab) act(ctx context.Context, step schema.Step, timeout time.Duration, 
 	defer cancel()
 	deadline := time.Now().Add(timeout)
 	// The target may be on a page that has yet to come, so the scripts are waited for after it.
-	if err = t.page.Playwright.AwaitTarget(waiting, step, deadline); err == nil && !step.Traits().OnlyLooks {
+	err = t.watching(timeout+page.Grace, func() error { return t.page.Playwright.AwaitTarget(waiting, step, deadline) })
+	if err == nil && !step.Traits().OnlyLooks {
 		left := time.Until(deadline)
 		if t.awaitScripts(waiting, min(timeout, scriptWait)); ready != nil {
 			ready()
@@ -88,9 +89,20 @@ func (t *Tab) act(ctx context.Context, step schema.Step, timeout time.Duration, 
 		deadline = time.Now().Add(left)
 		t.session.log.StepBegins()
 	}
-	ctx, cancel = t.page.Bound(ctx, max(time.Until(deadline), 0)+act.TypingTime(step)+scriptWait+page.Grace)
+	late := max(time.Until(deadline), 0) + act.TypingTime(step) + page.Grace
+	ctx, cancel = t.page.Bound(ctx, late+scriptWait)
 	defer cancel()
-	if err == nil && t.session.options.Rehearse {
+	return t.watching(late, func() error {
+		if err == nil {
+			err = t.perform(ctx, step, deadline)
+		}
+		return t.explain(ctx, step, err)
+	})
+}
+
+// perform does a step whose target has come.
+func (t *Tab) perform(ctx context.Context, step schema.Step, deadline time.Time) (err error) {
+	if t.session.options.Rehearse {
 		err = t.page.Playwright.Rehearse(ctx, step, deadline)
 	}
 	if err == nil {
@@ -103,7 +115,7 @@ func (t *Tab) act(ctx context.Context, step schema.Step, timeout time.Duration, 
 	for act.IsEndOfList(err) && time.Now().Before(deadline) && t.Busy(time.Now()) {
 		err = t.page.Playwright.Do(ctx, step, deadline)
 	}
-	return t.explain(ctx, step, err)
+	return err
 }
 
 // scriptWait is the longest that a step waits for the scripts of a page that was just opened.
