@@ -205,7 +205,7 @@ func TestTeardownFollowsAnInterruption(t *testing.T) {
 	t.Parallel()
 	for name, interrupt := range map[string]func(*testing.T, *os.Process){
 		"Ctrl-C":         func(t *testing.T, p *os.Process) { must(t, p.Signal(os.Interrupt)) },
-		"a lost browser": func(t *testing.T, p *os.Process) { must(t, childOf(t, p.Pid, "--no-first-run").Kill()) },
+		"a lost browser": func(t *testing.T, p *os.Process) { must(t, childOf(t, p.Pid, "--remote-debugging-p").Kill()) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
