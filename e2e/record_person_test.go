@@ -155,6 +155,27 @@ func (p *person) enter(selector, text string) {
 	p.awaitPage(fmt.Sprintf("document.querySelector(%q).value.endsWith(%q)", selector, text))
 }
 
+// shortcut presses the keys for one of the browser's own buttons. They go to the page first,
+// and a page that has not been drawn yet drops them.
+func (p *person) shortcut(keys string) {
+	p.t.Helper()
+	p.until("the page is drawn", func() bool {
+		return p.ask(p.tab(false), `new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(() =>
+			drawn(document.readyState + performance.getEntriesByName("first-contentful-paint").length))))`) == "complete1"
+	})
+	p.xdotool("key", keys)
+}
+
+// enterAddress types into the address bar. The bar gets the focus only when the page has let
+// Ctrl+L pass, and on a busy machine the letters typed until then would go to the page.
+func (p *person) enterAddress(address string) {
+	p.t.Helper()
+	p.ask(p.tab(false), `addEventListener("keydown", (e) => window.lastKey = e.key)`)
+	p.shortcut("ctrl+l")
+	p.awaitPage(`window.lastKey == "l"`)
+	p.xdotool("type", address+"\n")
+}
+
 func (p *person) press(button string) {
 	p.t.Helper()
 	p.moveTo(true, "#"+button)
