@@ -105,6 +105,12 @@ func (c *browserContext) named(params devtools.Params) devtools.Params {
 	return params
 }
 
+func (c *browserContext) hideNewTabs(hiding bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.hiding = hiding
+}
+
 // adopt starts to listen to a tab or a worker of the context, and reports whether it does.
 func (c *browserContext) adopt(a attachment) bool {
 	session := c.browser.root.Conn.Session(a.SessionID)

@@ -7,6 +7,7 @@ import (
 
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/devtools"
+	"browserproof/capture/internal/engine/cdp/relay"
 	"browserproof/internal/leaf/devices"
 )
 
@@ -81,4 +82,18 @@ func (c *browserContext) grantPermissions(ctx context.Context) error {
 		return fmt.Errorf("the browser did not grant the spec's permissions: %w", err)
 	}
 	return nil
+}
+
+// Tap sends both events at once, since a slow page would make a long press of them otherwise.
+func (t *tab) Tap(ctx context.Context, x, y float64) error {
+	// On a page that is wider than the phone, input counts from the screen's corner; see [relay.Pan].
+	var viewports struct{ CSSVisualViewport relay.Pan }
+	if err := t.session.Call(ctx, "Page.getLayoutMetrics", nil, &viewports); err != nil {
+		return err
+	}
+	x, y = x-viewports.CSSVisualViewport.OffsetX, y-viewports.CSSVisualViewport.OffsetY
+	touch := func(kind string, points ...devtools.Params) devtools.Call {
+		return devtools.Call{Method: "Input.dispatchTouchEvent", Params: devtools.Params{"type": kind, "touchPoints": append([]devtools.Params{}, points...)}}
+	}
+	return t.session.Batch(ctx, touch("touchStart", devtools.Params{"x": x, "y": y}), touch("touchEnd"))
 }

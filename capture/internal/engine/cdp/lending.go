@@ -13,6 +13,7 @@ import (
 	"browserproof/capture/internal/engine/cdp/chromium"
 	"browserproof/capture/internal/engine/cdp/devtools"
 	"browserproof/capture/internal/engine/cdp/door"
+	"browserproof/capture/internal/engine/cdp/realm"
 )
 
 // witnessName is what the witness is called in a stack, so that it knows its own frames.
@@ -125,9 +126,9 @@ func (c *browserContext) AskWitnesses(ctx context.Context, of engine.Tab, method
 	call := fmt.Sprintf("this[Symbol.for(%q)].%s()", l.binding, method)
 	for key := range t.witnesses.Range {
 		w := key.(world)
-		var e evaluation
+		var e realm.Evaluation
 		// The browser refuses a world whose document is gone.
-		switch err := asChange(w.session.Call(ctx, "Runtime.evaluate", devtools.Params{"expression": call, "contextId": w.id}, &e)); {
+		switch err := devtools.AsChange(w.session.Call(ctx, "Runtime.evaluate", devtools.Params{"expression": call, "contextId": w.id}, &e)); {
 		case errors.Is(err, engine.ErrChanged):
 			t.witnesses.Delete(w)
 		case err != nil:

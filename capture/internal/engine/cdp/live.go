@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/devtools"
+	"browserproof/capture/internal/engine/cdp/realm"
 )
 
 // Attach reaches one tab, the live tab, of a browser that someone else runs. pattern picks it by a part
@@ -34,6 +36,22 @@ func Attach(ctx context.Context, endpoint, pattern string, timeout time.Duration
 		b.Close()
 	}
 	return b, err
+}
+
+// AttachPipe is [Attach] for a browser that has no port. Its owner carries the protocol's
+// messages, each ending in a zero byte, and names the live tab by its id.
+func AttachPipe(ctx context.Context, in io.ReadCloser, out io.WriteCloser, targetID string) (*Browser, error) {
+	b := &Browser{}
+	if err := b.connect(ctx, devtools.New(devtools.Pipe(in, out)), false); err != nil {
+		return nil, fmt.Errorf("the page's browser could not be reached: %w", err)
+	}
+	var found struct{ TargetInfo targetInfo }
+	if err := b.root.Call(ctx, "Target.getTargetInfo", devtools.Params{"targetId": targetID}, &found); err != nil {
+		b.Close()
+		return nil, fmt.Errorf("the page is gone: %w", err)
+	}
+	b.live = &found.TargetInfo
+	return b, nil
 }
 
 func (b *Browser) matchingTabs(ctx context.Context, endpoint, pattern string) ([]targetInfo, error) {
@@ -114,8 +132,8 @@ func listTabs(tabs []targetInfo) string {
 // world, since a page can say what it likes in its own.
 func askTab(ctx context.Context, session devtools.Session, targetID, expression string) string {
 	var created struct{ ExecutionContextID int }
-	var answer evaluation
-	if session.Call(ctx, "Page.createIsolatedWorld", devtools.Params{"frameId": targetID, "worldName": worldName}, &created) == nil {
+	var answer realm.Evaluation
+	if session.Call(ctx, "Page.createIsolatedWorld", devtools.Params{"frameId": targetID, "worldName": realm.World}, &created) == nil {
 		_ = session.Call(ctx, "Runtime.evaluate", devtools.Params{"expression": expression, "contextId": created.ExecutionContextID}, &answer)
 	}
 	return answer.Result.Value

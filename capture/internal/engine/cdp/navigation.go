@@ -10,6 +10,7 @@ import (
 
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/devtools"
+	"browserproof/capture/internal/engine/cdp/realm"
 )
 
 // loading is how far a tab has come with its documents.
@@ -59,7 +60,7 @@ func (t *tab) SeedSessionStorage(ctx context.Context, origin string, entries [][
 	}`
 	arguments, _ := json.Marshal([]any{origin, entries})
 	var added struct{ Identifier string }
-	err := t.session.Call(ctx, "Page.addScriptToEvaluateOnNewDocument", devtools.Params{"source": fmt.Sprintf("(%s)(...%s)", seed, arguments), "worldName": worldName}, &added)
+	err := t.session.Call(ctx, "Page.addScriptToEvaluateOnNewDocument", devtools.Params{"source": fmt.Sprintf("(%s)(...%s)", seed, arguments), "worldName": realm.World}, &added)
 	return func(ctx context.Context) {
 		_ = t.session.Call(ctx, "Page.removeScriptToEvaluateOnNewDocument", devtools.Params{"identifier": added.Identifier}, nil)
 	}, err
@@ -122,7 +123,7 @@ func (t *tab) Traverse(ctx context.Context, delta int) error {
 // noteIfParsed is for a document from the back/forward cache, which does not fire DOMContentLoaded again.
 func (t *tab) noteIfParsed(ctx context.Context) {
 	asked := t.loadingNow()
-	var state evaluation
+	var state realm.Evaluation
 	err := t.session.Call(ctx, "Runtime.evaluate", devtools.Params{"expression": "document.readyState"}, &state)
 	if err == nil && state.Result.Value == "complete" {
 		t.update(func() { t.loading.parsed = t.loading.parsed || t.loading.commits == asked.commits })
@@ -150,7 +151,7 @@ func (t *tab) navigated(frameID, address string, newDocument bool) {
 		t.loading.moves++
 		if frameID == t.id && newDocument {
 			t.loading.commits, t.loading.parsed, t.loading.request = t.loading.commits+1, false, ""
-			t.frameURLs, t.realms = map[string]string{t.id: address}, map[string]*realm{}
+			t.frameURLs, t.realms = map[string]string{t.id: address}, map[string]*realm.Realm{}
 		}
 	})
 	if frameID == t.id {

@@ -9,6 +9,7 @@ import (
 
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/devtools"
+	"browserproof/capture/internal/engine/cdp/realm"
 )
 
 // steering tells the navigations that a page asked for from the rest. Only a target's event handler uses it.
@@ -83,7 +84,7 @@ func (t *target) passPicked(ctx context.Context, node int) {
 		var world struct{ ExecutionContextID int }
 		var resolved struct{ Object struct{ ObjectID string } }
 		// A frame of another session, or one that has gone, refuses.
-		if t.session.Call(ctx, "Page.createIsolatedWorld", devtools.Params{"frameId": frameID, "worldName": worldName}, &world) == nil &&
+		if t.session.Call(ctx, "Page.createIsolatedWorld", devtools.Params{"frameId": frameID, "worldName": realm.World}, &world) == nil &&
 			t.session.Call(ctx, "DOM.resolveNode", devtools.Params{"backendNodeId": node, "executionContextId": world.ExecutionContextID}, &resolved) == nil {
 			_ = t.session.Call(ctx, "Runtime.callFunctionOn", devtools.Params{"objectId": resolved.Object.ObjectID, "functionDeclaration": offer}, nil)
 		}

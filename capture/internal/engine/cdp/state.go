@@ -67,14 +67,6 @@ func (c *browserContext) ClearCookies(ctx context.Context) error {
 	return c.browser.root.Call(ctx, "Storage.clearCookies", c.named(devtools.Params{}), nil)
 }
 
-func (t *tab) Evaluate(ctx context.Context, result any, function string, args ...any) error {
-	r := &realm{tab: t, session: t.session, script: "({run: " + function + "})", frameID: t.id}
-	if err := r.create(ctx); err != nil {
-		return err
-	}
-	return r.Call(ctx, result, "run", args...)
-}
-
 // Visit answers the tab's requests from a protocol session of its own, so that the tab's other settings stay as they are.
 func (t *tab) Visit(ctx context.Context, origins []string, there func(origin string) error) error {
 	root := t.context.browser.root

@@ -7,6 +7,8 @@ import (
 
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/devtools"
+	"browserproof/capture/internal/engine/cdp/realm"
+	"browserproof/capture/internal/engine/cdp/relay"
 	"browserproof/schema"
 )
 
@@ -31,7 +33,7 @@ type tab struct {
 	// frameURLs has the address of each frame, and frameSessions the sessions of those in other processes.
 	frameURLs     map[string]string
 	frameSessions map[string]devtools.Session
-	realms        map[string]*realm
+	realms        map[string]*realm.Realm
 	loading       loading
 	// popupSize is the size that the page asked for in its latest window.open, if any.
 	popupSize schema.Viewport
@@ -40,7 +42,7 @@ type tab struct {
 func (c *browserContext) adoptTab(session devtools.Session, info targetInfo, opener *tab) {
 	t := &tab{
 		context: c, session: session, id: info.TargetID, live: c.browser.live != nil && c.browser.live.TargetID == info.TargetID,
-		changed: make(chan struct{}), frameURLs: map[string]string{}, frameSessions: map[string]devtools.Session{}, realms: map[string]*realm{},
+		changed: make(chan struct{}), frameURLs: map[string]string{}, frameSessions: map[string]devtools.Session{}, realms: map[string]*realm.Realm{},
 		loading: loading{parsed: true},
 	}
 	// A new window that is on its way to an address has no document worth the name yet.
@@ -108,13 +110,21 @@ func (t *tab) BringToFront(ctx context.Context) error {
 func (t *tab) Screenshot(ctx context.Context) ([]byte, error) {
 	var taken struct{ Data []byte }
 	err := t.session.Call(ctx, "Page.captureScreenshot", devtools.Params{"format": "png", "optimizeForSpeed": true}, &taken)
-	return taken.Data, asChange(err)
+	return taken.Data, devtools.AsChange(err)
 }
 
 func (t *tab) Cookies(ctx context.Context, addresses ...string) ([]engine.Cookie, error) {
 	var jar struct{ Cookies []engine.Cookie }
 	err := t.session.Call(ctx, "Network.getCookies", devtools.Params{"urls": addresses}, &jar)
-	return jar.Cookies, asChange(err)
+	return jar.Cookies, devtools.AsChange(err)
+}
+
+func (t *tab) Share(ctx context.Context) (engine.Link, error) {
+	c := t.context
+	return relay.Open(ctx, relay.Tab{
+		ID: t.id, Browser: c.browser.root, Live: t.live, Mobile: c.device().Mobile, Local: c.browser.host == nil,
+		InContext: c.named, HideNewTabs: c.hideNewTabs,
+	})
 }
 
 func (t *tab) Ping(ctx context.Context) error {

@@ -6,6 +6,7 @@ import (
 
 	"browserproof/capture/internal/engine"
 	"browserproof/capture/internal/engine/cdp/devtools"
+	"browserproof/capture/internal/engine/cdp/realm"
 	"browserproof/schema"
 )
 
@@ -62,9 +63,9 @@ func (t *target) setUp() []devtools.Call {
 	calls = append(calls, devtools.Call{Method: "Page.enable"})
 	if watcher := t.context.settings.Watcher; watcher != "" {
 		calls = append(calls,
-			devtools.Call{Method: "Runtime.addBinding", Params: devtools.Params{"name": watcherBinding, "executionContextName": worldName}},
+			devtools.Call{Method: "Runtime.addBinding", Params: devtools.Params{"name": watcherBinding, "executionContextName": realm.World}},
 			devtools.Call{Method: "Page.addScriptToEvaluateOnNewDocument", Params: devtools.Params{
-				"source": fmt.Sprintf("(%s)((text) => %s(text))", watcher, watcherBinding), "worldName": worldName, "runImmediately": true,
+				"source": fmt.Sprintf("(%s)((text) => %s(text))", watcher, watcherBinding), "worldName": realm.World, "runImmediately": true,
 			}})
 	}
 	return append(append(calls, t.context.witnessCalls()...), t.emulation()...)

@@ -3,6 +3,7 @@ package devtools
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/segmentio/encoding/json"
@@ -104,4 +105,12 @@ func (c *Conn) forget(id int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.waiting, id)
+}
+
+// AsChange turns the browser's refusal of a call into [engine.ErrChanged]: it refuses when a document or a node is gone.
+func AsChange(err error) error {
+	if _, refused := errors.AsType[*Error](err); refused {
+		return fmt.Errorf("%w (%w)", engine.ErrChanged, err)
+	}
+	return err
 }

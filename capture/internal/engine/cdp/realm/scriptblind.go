@@ -1,4 +1,4 @@
-package cdp
+package realm
 
 import (
 	"context"
@@ -19,7 +19,7 @@ type domNode struct {
 	Children, ShadowRoots []domNode
 }
 
-func (r *realm) FindClosedRoots(ctx context.Context, method string) error {
+func (r *Realm) FindClosedRoots(ctx context.Context, method string) error {
 	// Markup is far cheaper to get than a tree of nodes, and most pages have no closed root.
 	var markup struct{ OuterHTML string }
 	err := r.protocol(ctx, "DOM.getOuterHTML", devtools.Params{"objectId": r.document, "includeShadowDOM": true}, &markup)
@@ -30,7 +30,7 @@ func (r *realm) FindClosedRoots(ctx context.Context, method string) error {
 }
 
 // walkRoots goes down a few levels at a time, since the protocol cannot carry deep nesting.
-func (r *realm) walkRoots(ctx context.Context, method string, start devtools.Params) error {
+func (r *Realm) walkRoots(ctx context.Context, method string, start devtools.Params) error {
 	start["depth"], start["pierce"] = 40, true
 	var described struct{ Node domNode }
 	if err := r.protocol(ctx, "DOM.describeNode", start, &described); err != nil {
@@ -56,7 +56,7 @@ func (r *realm) walkRoots(ctx context.Context, method string, start devtools.Par
 }
 
 // passNode calls a method of the script with a node that the protocol found.
-func (r *realm) passNode(ctx context.Context, method string, backendNodeID int, args ...any) error {
+func (r *Realm) passNode(ctx context.Context, method string, backendNodeID int, args ...any) error {
 	var resolved struct{ Object struct{ ObjectID objectID } }
 	params := devtools.Params{"backendNodeId": backendNodeID, "executionContextId": r.contextID, "objectGroup": r.objectGroup()}
 	if err := r.protocol(ctx, "DOM.resolveNode", params, &resolved); err != nil {
@@ -74,7 +74,7 @@ type snapshotDocument struct {
 	Layout struct{ NodeIndex, Text []int }
 }
 
-func (r *realm) FindGeneratedText(ctx context.Context, method string) error {
+func (r *Realm) FindGeneratedText(ctx context.Context, method string) error {
 	var snapshot struct {
 		Documents []snapshotDocument
 		Strings   []string

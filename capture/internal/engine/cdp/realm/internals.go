@@ -1,4 +1,4 @@
-package cdp
+package realm
 
 import (
 	"context"
@@ -8,7 +8,7 @@ import (
 	"browserproof/capture/internal/engine/cdp/devtools"
 )
 
-func (r *realm) Internals(ctx context.Context, method string, args ...any) (internals engine.Internals, err error) {
+func (r *Realm) Internals(ctx context.Context, method string, args ...any) (internals engine.Internals, err error) {
 	element, err := r.apply(ctx, "function (m, ...a) { return this[m](...a) }", append([]any{method}, args...)...)
 	if err != nil {
 		return internals, err
@@ -40,5 +40,5 @@ func (r *realm) Internals(ctx context.Context, method string, args ...any) (inte
 			internals.States[p.Name] = fmt.Sprint(p.Value.Value)
 		}
 	}
-	return internals, asChange(err)
+	return internals, devtools.AsChange(err)
 }

@@ -1,4 +1,8 @@
-package cdp
+// Package relay lets one client, Playwright, use our connection to Chromium as if it were the browser's
+// own address, and shows it one tab. The browser then needs no debugging port that other users could reach.
+//
+// This file carries the messages; rules.go says which are held back or answered by us.
+package relay
 
 import (
 	"cmp"
@@ -10,11 +14,21 @@ import (
 	"browserproof/capture/internal/engine/socket"
 )
 
-// A relay lets one client, Playwright, use our connection as if it were the browser's own
-// address. The browser then needs no debugging port that other users could reach.
-// This file carries the messages; relayrules.go says which are held back or answered by us.
+// A Tab is what a relay has to know of the tab that it shows.
+type Tab struct {
+	ID string
+	// Browser is the connection's own session.
+	Browser devtools.Session
+	// Live is true for someone else's tab, Mobile for a phone's, and Local for one on this machine.
+	Live, Mobile, Local bool
+	// InContext adds the name of the tab's context to the parameters of a call.
+	InContext func(devtools.Params) devtools.Params
+	// HideNewTabs says whether the tabs that open from now on are the client's own, and none of the session's.
+	HideNewTabs func(bool)
+}
+
 type relay struct {
-	tab     *tab
+	tab     Tab
 	address string
 	// root is the session that stands for the browser itself to the client.
 	root devtools.Session
@@ -32,11 +46,12 @@ type relay struct {
 	tabSession string
 
 	// pan is where the screen was when the client last asked for a box. Only the goroutine that reads the client uses it.
-	pan pan
+	pan Pan
 }
 
-func (t *tab) Share(ctx context.Context) (engine.Link, error) {
-	root, err := t.context.browser.root.Open(ctx, "Target.attachToBrowserTarget", nil)
+// Open starts to wait for the client.
+func Open(ctx context.Context, t Tab) (engine.Link, error) {
+	root, err := t.Browser.Open(ctx, "Target.attachToBrowserTarget", nil)
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +68,7 @@ func (t *tab) Share(ctx context.Context) (engine.Link, error) {
 func (r *relay) Protocol() string      { return "cdp" }
 func (r *relay) Address() string       { return r.address }
 func (r *relay) Left() <-chan struct{} { return r.life.Done() }
-func (r *relay) SharesFiles() bool     { return r.tab.context.browser.host == nil }
+func (r *relay) SharesFiles() bool     { return r.tab.Local }
 
 func (r *relay) Close() {
 	r.end()
@@ -63,7 +78,7 @@ func (r *relay) Close() {
 		r.root.Conn.Session(id).Listen(nil)
 	}
 	engine.InBackground(func(ctx context.Context) {
-		_ = r.tab.context.browser.root.Call(ctx, "Target.detachFromTarget", devtools.Params{"sessionId": r.root.ID}, nil)
+		_ = r.tab.Browser.Call(ctx, "Target.detachFromTarget", devtools.Params{"sessionId": r.root.ID}, nil)
 	})
 }
 
@@ -99,11 +114,12 @@ func (r *relay) fromClient(m devtools.Message) error {
 }
 
 func (r *relay) fromBrowser(m devtools.Message) {
-	if m.Method == "Target.attachedToTarget" || m.Method == "Target.detachedFromTarget" {
-		r.route(devtools.ParamsOf[attachment](m).SessionID, m.Method == "Target.attachedToTarget")
-	}
-	if m.Method == "Target.attachedToTarget" {
-		if a := devtools.ParamsOf[attachment](m); a.TargetInfo.TargetID == r.tab.id {
+	if attached := m.Method == "Target.attachedToTarget"; attached || m.Method == "Target.detachedFromTarget" {
+		a := devtools.ParamsOf[struct {
+			SessionID  string
+			TargetInfo struct{ TargetID string }
+		}](m)
+		if r.route(a.SessionID, attached); attached && a.TargetInfo.TargetID == r.tab.ID {
 			r.mu.Lock()
 			r.tabSession = cmp.Or(r.tabSession, a.SessionID)
 			r.mu.Unlock()

@@ -1,4 +1,4 @@
-package cdp
+package relay
 
 import (
 	"encoding/json"
@@ -11,19 +11,19 @@ import (
 // count from the layout viewport's, and so finds another element in the way of each click. The relay
 // therefore gives it boxes in the layout viewport, and moves its input back.
 
-// A pan is the part of the layout viewport that the screen shows, in CSS pixels.
-type pan struct{ OffsetX, OffsetY, ClientWidth, ClientHeight float64 }
+// A Pan is the part of the layout viewport that the screen shows, in CSS pixels.
+type Pan struct{ OffsetX, OffsetY, ClientWidth, ClientHeight float64 }
 
 // mayPan reports whether a call of the client's goes to the main frame of a mobile device.
 func (r *relay) mayPan(m *devtools.Message) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return m.SessionID == r.tabSession && r.tab.context.device().Mobile
+	return m.SessionID == r.tabSession && r.tab.Mobile
 }
 
 // measureInLayout answers DOM.getContentQuads or DOM.getBoxModel.
 func (r *relay) measureInLayout(m *devtools.Message) (any, error) {
-	var viewports struct{ CSSVisualViewport pan }
+	var viewports struct{ CSSVisualViewport Pan }
 	var boxes struct {
 		Quads [][]float64    `json:"quads"`
 		Model map[string]any `json:"model,omitempty"`

@@ -1,4 +1,4 @@
-package cdp
+package relay
 
 import (
 	"context"
@@ -28,16 +28,16 @@ func (r *relay) answerOurselves(m *devtools.Message) bool {
 	var err error
 	switch {
 	case m.Method == "Target.setAutoAttach" && m.SessionID == "":
-		err = r.present(r.tab.id)
+		err = r.present(r.tab.ID)
 	case m.Method == "Target.createTarget":
 		result, err = r.openHiddenTab()
-	case m.Method == "Target.closeTarget" && devtools.ParamsOf[targetInfo](*m).TargetID == r.tab.id:
-	case m.Method == "Page.enable" && r.tab.live: // see [target.setUp]
+	case m.Method == "Target.closeTarget" && devtools.ParamsOf[struct{ TargetID string }](*m).TargetID == r.tab.ID:
+	case m.Method == "Page.enable" && r.tab.Live: // the headless shell would dismiss an open dialog when the client leaves
 	case slices.ContainsFunc(ignoredCalls, func(prefix string) bool { return strings.HasPrefix(m.Method, prefix) }):
 	case m.SessionID == "" && strings.HasPrefix(m.Method, "Storage."):
 		params := devtools.Params{}
 		_ = json.Unmarshal(m.Params, &params)
-		m.Params, _ = json.Marshal(r.tab.context.named(params))
+		m.Params, _ = json.Marshal(r.tab.InContext(params))
 		return false
 	case (m.Method == "DOM.getContentQuads" || m.Method == "DOM.getBoxModel") && r.mayPan(m):
 		result, err = r.measureInLayout(m)
@@ -68,18 +68,12 @@ func (r *relay) present(targetID string) error {
 
 // openHiddenTab opens the tab in which Playwright reads or writes a context's storage.
 func (r *relay) openHiddenTab() (any, error) {
-	c := r.tab.context
-	hide := func(hiding bool) {
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.hiding = hiding
-	}
-	hide(true)
-	defer hide(false)
+	r.tab.HideNewTabs(true)
+	defer r.tab.HideNewTabs(false)
 	var created struct {
 		TargetID string `json:"targetId"`
 	}
-	if err := c.browser.root.Call(r.life, "Target.createTarget", c.named(devtools.Params{"url": "about:blank", "background": true}), &created); err != nil {
+	if err := r.tab.Browser.Call(r.life, "Target.createTarget", r.tab.InContext(devtools.Params{"url": "about:blank", "background": true}), &created); err != nil {
 		return nil, err
 	}
 	return created, r.present(created.TargetID)
@@ -87,7 +81,7 @@ func (r *relay) openHiddenTab() (any, error) {
 
 // passes reports whether a message of the browser's goes on to the client.
 func (r *relay) passes(m devtools.Message) bool {
-	if r.tab.live && m.Method == "Runtime.executionContextCreated" {
+	if r.tab.Live && m.Method == "Runtime.executionContextCreated" {
 		r.makeClientWorld(m)
 	}
 	return !slices.Contains(withheldEvents, m.Method)

@@ -1,9 +1,9 @@
-package cdp
+// Package realm runs our script in the isolated world of one of Chromium's documents, where the page cannot reach it.
+package realm
 
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/segmentio/encoding/json"
@@ -12,12 +12,15 @@ import (
 	"browserproof/capture/internal/engine/cdp/devtools"
 )
 
-// worldName names the isolated world that our scripts run in.
-const worldName = "browserproof"
+// World names the isolated world that our scripts run in.
+const World = "browserproof"
 
-// A realm is our script in the isolated world of one document.
-type realm struct {
-	tab       *tab
+// A Finder returns the realm of a frame that lies in a document of session.
+type Finder func(ctx context.Context, session devtools.Session, frameID, script string) (engine.Realm, error)
+
+// A Realm is our script in the isolated world of one document.
+type Realm struct {
+	findFrame Finder
 	session   devtools.Session
 	script    string
 	frameID   string
@@ -31,7 +34,8 @@ type realm struct {
 // An objectID refers to a value in a realm.
 type objectID string
 
-type evaluation struct {
+// An Evaluation is the browser's answer to a script.
+type Evaluation struct {
 	Result struct {
 		Value    string
 		ObjectID objectID
@@ -41,72 +45,41 @@ type evaluation struct {
 	}
 }
 
-func (t *tab) Isolate(ctx context.Context, script string) (engine.Realm, error) {
-	return t.realmOf(ctx, t.session, t.id, script)
-}
-
-// realmOf returns the realm of a frame's current document, and makes it if there is none yet.
-func (t *tab) realmOf(ctx context.Context, session devtools.Session, frameID, script string) (engine.Realm, error) {
-	t.mu.Lock()
-	r := t.realms[frameID]
-	if own, ok := t.frameSessions[frameID]; ok {
-		session = own
-	}
-	t.mu.Unlock()
-	if r != nil && r.isAlive(ctx) {
-		return r, nil
-	}
-	r = &realm{tab: t, session: session, script: script, frameID: frameID, libraries: engine.Libraries{}}
-	if err := r.create(ctx); err != nil {
+// New runs a script in the present document of a frame. The realm's methods call those of the script's value.
+func New(ctx context.Context, session devtools.Session, frameID, script string, findFrame Finder) (*Realm, error) {
+	r := &Realm{findFrame: findFrame, session: session, script: script, frameID: frameID, libraries: engine.Libraries{}}
+	var created struct{ ExecutionContextID int }
+	if err := r.protocol(ctx, "Page.createIsolatedWorld", devtools.Params{"frameId": r.frameID, "worldName": World}, &created); err != nil {
 		return nil, err
 	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.realms[frameID] = r
-	return r, nil
+	r.contextID = created.ExecutionContextID
+	var object, document Evaluation
+	err := r.session.Batch(ctx,
+		devtools.Call{Method: "Runtime.evaluate", Params: devtools.Params{"expression": r.script, "contextId": r.contextID}, Result: &object},
+		devtools.Call{Method: "Runtime.evaluate", Params: devtools.Params{"expression": "window.document", "contextId": r.contextID}, Result: &document},
+	)
+	r.object, r.document = object.Result.ObjectID, document.Result.ObjectID
+	return r, errors.Join(devtools.AsChange(err), object.thrown())
 }
 
 // objectGroup holds the page's objects that we refer to, so that they can be let go together.
 // Each frame has its own, since frames that share a session are read at the same time.
-func (r *realm) objectGroup() string { return worldName + r.frameID }
+func (r *Realm) objectGroup() string { return World + r.frameID }
 
-// isAlive reports whether the realm's document is still there. It also lets go of the nodes that earlier calls referred to.
-func (r *realm) isAlive(ctx context.Context) bool {
+// IsAlive reports whether the realm's document is still there. It also lets go of the nodes that earlier calls referred to.
+func (r *Realm) IsAlive(ctx context.Context) bool {
 	return r.session.Batch(ctx,
 		devtools.Call{Method: "Runtime.callFunctionOn", Params: devtools.Params{"objectId": r.object, "functionDeclaration": "() => {}"}},
 		devtools.Call{Method: "Runtime.releaseObjectGroup", Params: devtools.Params{"objectGroup": r.objectGroup()}},
 	) == nil
 }
 
-func (r *realm) create(ctx context.Context) error {
-	var created struct{ ExecutionContextID int }
-	if err := r.protocol(ctx, "Page.createIsolatedWorld", devtools.Params{"frameId": r.frameID, "worldName": worldName}, &created); err != nil {
-		return err
-	}
-	r.contextID = created.ExecutionContextID
-	var object, document evaluation
-	err := r.session.Batch(ctx,
-		devtools.Call{Method: "Runtime.evaluate", Params: devtools.Params{"expression": r.script, "contextId": r.contextID}, Result: &object},
-		devtools.Call{Method: "Runtime.evaluate", Params: devtools.Params{"expression": "window.document", "contextId": r.contextID}, Result: &document},
-	)
-	r.object, r.document = object.Result.ObjectID, document.Result.ObjectID
-	return errors.Join(asChange(err), object.thrown())
-}
-
-// asChange turns the browser's refusal of a call into [engine.ErrChanged]: it refuses when a document or a node is gone.
-func asChange(err error) error {
-	if _, refused := errors.AsType[*devtools.Error](err); refused {
-		return fmt.Errorf("%w (%w)", engine.ErrChanged, err)
-	}
-	return err
-}
-
-func (r *realm) protocol(ctx context.Context, method string, params devtools.Params, result any) error {
-	return asChange(r.session.Call(ctx, method, params, result))
+func (r *Realm) protocol(ctx context.Context, method string, params devtools.Params, result any) error {
+	return devtools.AsChange(r.session.Call(ctx, method, params, result))
 }
 
 // thrown returns the exception of an evaluation. Our scripts throw a PageChanged to ask for another look.
-func (e evaluation) thrown() error {
+func (e Evaluation) thrown() error {
 	switch {
 	case e.ExceptionDetails == nil:
 		return nil
@@ -118,7 +91,7 @@ func (e evaluation) thrown() error {
 }
 
 // apply calls function with the script's object as this.
-func (r *realm) apply(ctx context.Context, function string, args ...any) (e evaluation, err error) {
+func (r *Realm) apply(ctx context.Context, function string, args ...any) (e Evaluation, err error) {
 	arguments := []devtools.Params{}
 	for _, arg := range args {
 		if id, ok := arg.(objectID); ok {
@@ -133,7 +106,7 @@ func (r *realm) apply(ctx context.Context, function string, args ...any) (e eval
 	return e, errors.Join(err, e.thrown())
 }
 
-func (r *realm) Call(ctx context.Context, result any, method string, args ...any) error {
+func (r *Realm) Call(ctx context.Context, result any, method string, args ...any) error {
 	// One JSON text travels far faster than the protocol's own encoding of an object.
 	e, err := r.apply(ctx, "async function (m, ...a) { return JSON.stringify(await this[m](...a) ?? null) }", append([]any{method}, args...)...)
 	if err != nil || result == nil {
@@ -142,7 +115,7 @@ func (r *realm) Call(ctx context.Context, result any, method string, args ...any
 	return json.Unmarshal([]byte(e.Result.Value), result)
 }
 
-func (r *realm) Frame(ctx context.Context, method string, args ...any) (engine.Realm, error) {
+func (r *Realm) Frame(ctx context.Context, method string, args ...any) (engine.Realm, error) {
 	owner, err := r.apply(ctx, "function (m, ...a) { return this[m](...a) }", append([]any{method}, args...)...)
 	if err != nil {
 		return nil, err
@@ -151,10 +124,10 @@ func (r *realm) Frame(ctx context.Context, method string, args ...any) (engine.R
 	if err := r.protocol(ctx, "DOM.describeNode", devtools.Params{"objectId": owner.Result.ObjectID}, &described); err != nil || described.Node.FrameID == "" {
 		return nil, err
 	}
-	return r.tab.realmOf(ctx, r.session, described.Node.FrameID, r.script)
+	return r.findFrame(ctx, r.session, described.Node.FrameID, r.script)
 }
 
-func (r *realm) Load(ctx context.Context, name string, source func() (string, error)) error {
+func (r *Realm) Load(ctx context.Context, name string, source func() (string, error)) error {
 	return r.libraries.Load(name, source, func(function string) error {
 		_, err := r.apply(ctx, function)
 		return err
