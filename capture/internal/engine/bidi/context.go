@@ -30,7 +30,7 @@ type browserContext struct {
 	// Only the goroutine that hands out events uses these.
 	downloads downloads
 	// early are the latest events about frames that are not known.
-	early []wire.Message
+	early []earlyEvent
 	// permitted has the origins that have been given the spec's permissions.
 	permitted map[string]bool
 	// hasWorker is true once a service worker or a shared worker has started.

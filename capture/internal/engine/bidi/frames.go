@@ -28,8 +28,15 @@ type frame struct {
 	parsed string
 }
 
-// maxEarlyEvents is how many events are kept for frames that have not been announced.
-const maxEarlyEvents = 64
+// An earlyEvent waits until the frame with an id has been announced.
+type earlyEvent struct {
+	wire.Message
+	frameID string
+}
+
+// maxEarlyEvents has room for a new window's whole first load. There has to be a limit, since
+// the last events of a frame that has gone look the same, and nothing ever takes those.
+const maxEarlyEvents = 4096
 
 type frameInfo struct{ Context, Parent, UserContext, URL string }
 
@@ -66,16 +73,35 @@ func (c *browserContext) onEvent(m wire.Message) {
 		c.endDownload(m)
 	case f != nil:
 		f.onEvent(m, e)
+	case m.Method == "browsingContext.contextCreated":
+		c.putOff(m, e.Parent)
 	default:
-		// Firefox announces a new window only once that is ready, which may be after its first request.
-		c.early = append(c.early[max(0, len(c.early)-maxEarlyEvents):], m)
+		c.putOff(m, e.Context+e.Source.Context)
 	}
 	if m.Method == "browsingContext.contextCreated" && f != nil {
-		early := c.early
-		c.early = nil
-		for _, m := range early {
-			c.onEvent(m)
+		c.catchUp(f.id)
+	}
+}
+
+// putOff keeps an event for a frame that is not known yet. Firefox announces
+// a new window only once that is ready, which may be after its first requests.
+func (c *browserContext) putOff(m wire.Message, frameID string) {
+	if frameID != "" {
+		c.early = append(c.early[max(0, len(c.early)+1-maxEarlyEvents):], earlyEvent{m, frameID})
+	}
+}
+
+// catchUp handles the events that have waited for a frame, in their order.
+func (c *browserContext) catchUp(frameID string) {
+	var due []wire.Message
+	c.early = slices.DeleteFunc(c.early, func(e earlyEvent) bool {
+		if e.frameID == frameID {
+			due = append(due, e.Message)
 		}
+		return e.frameID == frameID
+	})
+	for _, m := range due {
+		c.onEvent(m)
 	}
 }
 
