@@ -17,9 +17,28 @@ function hasBorder(style, side) {
   return parseFloat(style.getPropertyValue(`border-${side}-width`)) > 0 && alphaOf(style.getPropertyValue(`border-${side}-color`)) > 0;
 }
 
+/** Whether a box has a border or a ground. @param {CSSStyleDeclaration} style */
+function paintsWithin(style) {
+  return BOX_SIDES.some((side) => hasBorder(style, side)) || alphaOf(style.backgroundColor) > 0 || style.backgroundImage !== "none";
+}
+
 /** Whether a box has a border, a ground or a shadow. @param {CSSStyleDeclaration} style */
 function hasShape(style) {
-  return BOX_SIDES.some((side) => hasBorder(style, side)) || alphaOf(style.backgroundColor) > 0 || style.backgroundImage !== "none" || style.boxShadow !== "none";
+  return paintsWithin(style) || style.boxShadow !== "none";
+}
+
+/**
+ * How far beyond its box to look for an element that is only an outline or a shadow, such as a selection's frame.
+ * For any other it is 0, since a shadow that shows from under a cover does not make its owner seen.
+ * @param {Element} el
+ */
+function reachOfFrame(el) {
+  const NEAREST_SHADOW = 4;
+  if (el.hasChildNodes() || el.shadowRoot || !el.matches("div, span, a") || el.clientWidth * el.clientHeight === 0) return 0;
+  const style = getComputedStyle(el);
+  if (paintsWithin(style) || ["::before", "::after"].some((pseudo) => getComputedStyle(el, pseudo).content !== "none")) return 0;
+  const outline = style.outlineStyle === "none" ? 0 : parseFloat(style.outlineWidth) + parseFloat(style.outlineOffset);
+  return Math.max(outline, style.boxShadow === "none" ? 0 : NEAREST_SHADOW);
 }
 
 /** Whether el draws something other than its text. @param {Element} el */

@@ -244,7 +244,7 @@ class BoxPiece extends Anchor {
     }
     if (own.width * own.height === 0 && !clips) rects.push(rangeOf(this.node).getBoundingClientRect());
     // A line of an SVG drawing has no thickness but its stroke.
-    const pad = this.node instanceof SVGGeometryElement ? 1 : 0;
+    const pad = this.node instanceof SVGGeometryElement ? 1 : reachOfFrame(this.node);
     return rects.map((r) => /** @type {Rect} */ ([r.x - pad, r.y - pad, r.width + 2 * pad, r.height + 2 * pad])).filter((r) => r[2] * r[3] > 0);
   }
 
