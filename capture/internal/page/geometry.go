@@ -18,6 +18,9 @@ func (r Rect) Intersect(s Rect) Rect {
 // Empty reports whether r has no area.
 func (r Rect) Empty() bool { return r[2] <= 0 || r[3] <= 0 }
 
+// Inset returns r without x at its left and right, and y at its top and bottom. Less than 0 makes it larger.
+func (r Rect) Inset(x, y float64) Rect { return Rect{r[0] + x, r[1] + y, r[2] - 2*x, r[3] - 2*y} }
+
 // Near reports whether two rectangles are the same to within a pixel.
 func (r Rect) Near(s Rect) bool {
 	return math.Abs(r[0]-s[0]) <= 1 && math.Abs(r[1]-s[1]) <= 1 && math.Abs(r[2]-s[2]) <= 2 && math.Abs(r[3]-s[3]) <= 2
@@ -32,7 +35,7 @@ func (r Rect) Pixels(scale float64) image.Rectangle {
 // PixelsAround is like [Rect.Pixels], but takes in every pixel that r touches.
 func (r Rect) PixelsAround(scale float64) image.Rectangle {
 	margin := 0.499 / scale
-	return Rect{r[0] - margin, r[1] - margin, r[2] + 2*margin, r[3] + 2*margin}.Pixels(scale)
+	return r.Inset(-margin, -margin).Pixels(scale)
 }
 
 // Effects are what an element's ancestors do to the way that it looks.

@@ -12,9 +12,6 @@ import (
 	"browserproof/capture/internal/pixels"
 )
 
-// maxBatches bounds the pairs of marked pictures at one position. What is left over gets a turn of its own.
-const maxBatches = 6
-
 // examine decides what it can of the pending candidates at this position, focus first.
 func (e *Examiner) examine(ctx context.Context, focus *Candidate) (err error) {
 	pending := e.pending()
@@ -76,25 +73,6 @@ func (e *Examiner) decideWithoutPictures(spots []*spot) (left []*spot) {
 		}
 	}
 	return slices.DeleteFunc(left, func(s *spot) bool { return !s.candidate.isOpen() || s.candidate.hiddenNow })
-}
-
-// batch groups spots so that none in a group overlaps another, whose marks could pass for its own.
-func batch(spots []*spot) (batches [][]*spot) {
-	var taken [][]page.Rect
-	for _, s := range spots {
-		b := s.bounds()
-		inner := page.Rect{b[0] + 1, b[1] + b[3]/8, b[2] - 2, b[3] * 3 / 4}
-		at := slices.IndexFunc(taken, func(others []page.Rect) bool {
-			return !slices.ContainsFunc(others, func(other page.Rect) bool { return !other.Intersect(inner).Empty() })
-		})
-		if at < 0 && len(batches) < maxBatches {
-			at, batches, taken = len(batches), append(batches, nil), append(taken, nil)
-		}
-		if at >= 0 {
-			batches[at], taken[at] = append(batches[at], s), append(taken[at], inner)
-		}
-	}
-	return batches
 }
 
 // examineBatch takes the bright picture, which decides what is in plain sight, and the dark one for the rest.

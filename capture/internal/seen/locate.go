@@ -33,6 +33,8 @@ type location struct {
 	}
 	// Content says where an element must show some detail to be more than an empty shell.
 	Content *content
+	// Spill is how far beyond Units hiding an element may change the picture, as its shadow does.
+	Spill float64
 	// Ink is how many pixels a label's letters should cover.
 	Ink float64
 	// Outlined is true for text with a shadow or a stroke.
@@ -81,6 +83,7 @@ func locate(ctx context.Context, spots []*spot, atRest bool) error {
 	for _, s := range spots {
 		window := windows[s.piece.Frame]
 		s.clip, s.Effects, s.Ink = window.Clip, s.Within(window.Effects), s.Ink*window.Scale*window.Scale
+		s.Spill *= window.Scale
 		for i := range s.Units {
 			s.Units[i].Rect = window.Place(s.Units[i].Rect)
 			s.Units[i].Ink *= window.Scale * window.Scale

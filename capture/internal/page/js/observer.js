@@ -283,7 +283,7 @@ class Observer {
       return {
         ...effectsOn(piece.node),
         ...(mayBeFrosted && frostingEscapesPictures(piece) && frosting(piece)),
-        ...(piece instanceof BoxPiece && rest && { content: contentOf(piece.node) }),
+        ...(piece instanceof BoxPiece && rest && { content: contentOf(piece.node), spill: spillOf(piece.node) }),
         kind: piece.kind,
         hidden: piece.hidden(),
         units: piece.units(),

@@ -37,8 +37,12 @@ function reachOfFrame(el) {
   if (el.hasChildNodes() || el.shadowRoot || !el.matches("div, span, a") || el.clientWidth * el.clientHeight === 0) return 0;
   const style = getComputedStyle(el);
   if (paintsWithin(style) || ["::before", "::after"].some((pseudo) => getComputedStyle(el, pseudo).content !== "none")) return 0;
-  const outline = style.outlineStyle === "none" ? 0 : parseFloat(style.outlineWidth) + parseFloat(style.outlineOffset);
-  return Math.max(outline, style.boxShadow === "none" ? 0 : NEAREST_SHADOW);
+  return Math.max(reachOfOutline(style), style.boxShadow === "none" ? 0 : NEAREST_SHADOW);
+}
+
+/** @param {CSSStyleDeclaration} style */
+function reachOfOutline(style) {
+  return style.outlineStyle === "none" ? 0 : parseFloat(style.outlineWidth) + parseFloat(style.outlineOffset);
 }
 
 /** Whether el draws something other than its text. @param {Element} el */
