@@ -7,6 +7,8 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -30,6 +32,7 @@ var (
 	// Accounts put a loss in brackets. In a sentence, brackets are only brackets.
 	bracketBefore = pattern(`(?:^|\n)(\(` + currency + gap + `?)$`)
 	bracketAfter  = pattern(`^\)(?:$|\n)`)
+	fraction      = pattern(`^` + gap + `?([¼-¾⅐-⅞])`)
 	exponent      = pattern(`^[eE][-+]?\d{1,3}\b`)
 	magnitude     = pattern(`^(?:(k|K|M|B|bn)|` + gap + `?((?i:thousand|million|billion|trillion)))(?:$|[^\pL\p{Nd}])`)
 	grouped       = pattern(`^[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d{2})+_\d{3})$`)
@@ -106,12 +109,22 @@ func (n Notation) numberAt(text string, start, end int) Found {
 		from, to := max(word[2], word[4]), max(word[3], word[5])
 		plain, end = plain+magnitudes[strings.ToLower(after[from:to])], end+to
 	}
-	if sign := signBefore().FindStringSubmatch(before); sign != nil {
-		plain, start = "-"+plain, start-len(sign[1])
-	} else if bracket := bracketBefore().FindStringSubmatch(before); bracket != nil && bracketAfter().MatchString(text[end:]) {
-		plain, start, end = "-"+plain, start-len(bracket[1]), end+1
+	value := Plain(plain)
+	if part := fraction().FindStringSubmatch(after); part != nil && value != nil {
+		// Unicode spells ½ out as 1⁄2.
+		share, _ := new(big.Rat).SetString(strings.Replace(norm.NFKD.String(part[1]), "⁄", "/", 1))
+		value, end = value.Add(value, share), end+len(part[0])
 	}
-	return Found{start, end, Plain(plain)}
+	digitsStart := start
+	if sign := signBefore().FindStringSubmatch(before); sign != nil {
+		start -= len(sign[1])
+	} else if bracket := bracketBefore().FindStringSubmatch(before); bracket != nil && bracketAfter().MatchString(text[end:]) {
+		start, end = start-len(bracket[1]), end+1
+	}
+	if isNegative := start < digitsStart; isNegative && value != nil {
+		value.Neg(value)
+	}
+	return Found{start, end, value}
 }
 
 // withPoint returns digits with no groups and a decimal point, or "?" if their separators make no number.
