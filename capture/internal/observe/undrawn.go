@@ -7,6 +7,7 @@ import (
 
 	"browserproof/capture/internal/act"
 	"browserproof/capture/internal/page"
+	"browserproof/internal/leaf/textmatch"
 	"browserproof/schema"
 )
 
@@ -24,6 +25,8 @@ type undrawn struct {
 	Area float64
 	// List describes a virtual list, if there is one.
 	List string
+	// Unread has what the browser draws outside any text node: a broken image's words, a list's markers, captions, and SVG's <use>.
+	Unread []struct{ Element, Text string }
 }
 
 func (u undrawn) pictureDoubt(whole float64) string {
@@ -52,6 +55,20 @@ func (u undrawn) textDoubt(q *query, whole float64) string {
 	return ""
 }
 
+// unreadDoubt says where a text that is claimed to be absent may show without being read.
+func (u undrawn) unreadDoubt(q *query) string {
+	if !q.Not || q.IsTyped() {
+		return ""
+	}
+	wanted := textmatch.New(q.Equals, q.Contains, q.Matches, q.IgnoreCase).AsRead().Folded()
+	for _, unread := range u.Unread {
+		if len(wanted.Places(textmatch.Fold(unread.Text))) > 0 {
+			return fmt.Sprintf("%s may show it, in a place where text is not read", unread.Element)
+		}
+	}
+	return ""
+}
+
 func listDoubt(list string) string {
 	if list == "" {
 		return ""
@@ -76,7 +93,7 @@ func (l *Look) doubtUnreadText(ctx context.Context, q *query, scopes []scope) er
 		if whole == 0 || s.whole {
 			whole = u.Area
 		}
-		if q.o.Doubt = cmp.Or(u.textDoubt(q, whole), listDoubt(u.List), s.counterDoubt(q)); q.o.Doubt != "" {
+		if q.o.Doubt = cmp.Or(u.textDoubt(q, whole), listDoubt(u.List), u.unreadDoubt(q), s.counterDoubt(q)); q.o.Doubt != "" {
 			break
 		}
 	}

@@ -90,11 +90,16 @@ func (e *Examiner) examineBatch(ctx context.Context, spots []*spot) (err error) 
 	}
 	// A hidden element may have uncovered a text, so those texts start over by themselves.
 	var texts []*spot
-	if slices.ContainsFunc(spots, (*spot).isBox) {
+	marked, hidElements := len(spots), slices.ContainsFunc(spots, (*spot).isBox)
+	if hidElements {
 		texts = slices.DeleteFunc(slices.Clone(spots), (*spot).isBox)
 		spots = slices.DeleteFunc(spots, func(s *spot) bool { return !s.isBox() })
 	}
-	if spots = e.postponeCutOff(e.stillPending(spots)); len(spots) > 0 {
+	switch spots = e.postponeCutOff(e.stillPending(spots)); {
+	case hidElements && len(spots) < marked:
+		// The dark picture lets an element count that is not on top, so the change in its place must be none of the others' doing.
+		err = e.examineBatch(ctx, spots)
+	case len(spots) > 0:
 		if trio.Dark, err = e.photographMarks(ctx, spots, false); err == nil {
 			err = e.decideUnmoved(ctx, spots, trio)
 		}

@@ -112,7 +112,8 @@ class Observer {
   outlines(id, indexes) {
     return this.#pieces(id, indexes).flatMap((piece) => {
       if (!piece.alive() || hiddenBy(piece.node)?.final || effectsOn(piece.node).opacity === 0) return [];
-      return (piece instanceof TextPiece ? [...piece.range().getClientRects()].map(rectOf) : piece.bounds()).filter(inViewport);
+      if (piece instanceof TextPiece) return [...piece.range().getClientRects()].map(rectOf).filter(inViewport);
+      return (piece instanceof BoxPiece ? piece.boxes() : piece.bounds()).filter(inViewport);
     });
   }
 
@@ -185,11 +186,13 @@ class Observer {
     const root = pieces[index]?.element() ?? document.documentElement;
     const { width, height } = root.getBoundingClientRect();
     scan.virtualLists ??= virtualLists(scan);
+    scan.unreadTexts ??= unreadTexts(scan.roots);
     const list = scan.virtualLists.find((el) => holds(root, el));
     return {
       picture: picturesOfText(root, scan),
       area: index < 0 ? innerWidth * innerHeight : Math.min(width, innerWidth) * Math.min(height, innerHeight),
       list: list && describe(list),
+      unread: scan.unreadTexts.filter(({ by }) => holds(root, by)).map(({ by, text }) => ({ element: describe(by), text })),
     };
   }
 

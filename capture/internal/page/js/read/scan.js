@@ -30,10 +30,13 @@ class Scan {
   /** True if a closed shadow root has come to light since. */
   mayLackRoots = false;
   /** Found only for a claim that something is absent. @type {Element[] | null} */ virtualLists = null;
+  /** The same goes for these. @type {{by: Element, text: string}[] | null} */ unreadTexts = null;
 
   /** The last segment that is not hidden. @type {Segment | null} */ #last = null;
   /** What came since the last segment of any kind. */ #edge = JOINED;
   /** What came since #last. */ #between = { join: JOINED, sideBySide: true, box: false };
+
+  /** Ruby annotations that wait for the end of their block. @type {[Element, Concealment | null][]} */ #annotations = [];
 
   #anyGenerated = true;
   /** @type {string | null | undefined} */ #styles;
@@ -88,13 +91,16 @@ class Scan {
   #visit(el, inherited) {
     if (NO_TEXT.has(el.localName)) return;
     this.#note(el);
-    const from = this.segments.length;
+    const [from, waiting] = [this.segments.length, this.#annotations.length];
     const style = getComputedStyle(el);
     const hidden = inherited?.final ? inherited : (concealment(el, style) ?? (inherited && !inTopLayer(el) ? inherited : null));
     const cross = this.#boundary(el, style, hidden !== null);
     cross();
     if (this.frames.at(-1) === el) this.#push({ node: el, pseudo: "", text: "", size: 0 }, true, JOINED, JOINED);
     else this.#content(el, style, hidden);
+    if (this.#annotations.length > waiting && !/^(inline|contents|ruby)$/.test(style.display)) {
+      for (const [annotation, around] of this.#annotations.splice(waiting)) this.#visit(annotation, around);
+    }
     cross();
     this.spans.set(el, [from, this.segments.length]);
   }
@@ -114,7 +120,9 @@ class Scan {
       const child = children[index];
       this.places.set(child, [el, index]);
       const childHidden = (folds ? folding(el, style, child) : null) ?? hidden;
-      if (child instanceof Element) this.#visit(child, childHidden);
+      // An annotation stands over its word, and a person reads the line on beneath it.
+      if (child instanceof Element && child.localName === "rt") this.#annotations.push([child, childHidden]);
+      else if (child instanceof Element) this.#visit(child, childHidden);
       else if (child instanceof Text) this.#add({ node: child, pseudo: "", text: child.data, size: 0 }, el, style, childHidden !== null);
     }
     if (drawn) this.#generated(el, "::after", hidden);
@@ -193,6 +201,7 @@ class Scan {
     if (!last || spaced || join === SPACE || (join === BREAK && !sideBySide)) return [join, join];
     const gap = gapBetween(last, next) ?? (box || join === BREAK ? 1 : 0);
     const letters = /^[\p{L}\p{N}]{2}$/u.test(last.text.slice(-1) + next.text[0]);
+    if (isRaisedFigure(last, next)) return [join || SPACE, join || SPACE];
     if (join === BREAK) return gap < 0.15 ? [BREAK, JOINED] : [letters || gap > 0.6 ? BREAK : JOINED, BREAK];
     if (gap < 0.15) return [JOINED, JOINED];
     const words = letters && (box || gap !== Infinity);
@@ -214,4 +223,15 @@ function gapBetween(a, b) {
   if (second.top >= first.bottom - 2 || second.bottom <= first.top + 2) return Infinity;
   const gap = Math.max(second.left - first.right, first.left - second.right) / Math.max(a.size, b.size);
   return gap < -0.8 ? Infinity : gap;
+}
+
+/**
+ * Whether b goes on from a's last digit with a smaller, raised one: the cents of a price, a power or a footnote's mark.
+ * @param {Segment} a @param {Segment} b
+ */
+function isRaisedFigure(a, b) {
+  if (b.size > 0.9 * a.size || !/^\d\d$/.test(a.text.slice(-1) + b.text[0]) || !(a.node instanceof Text && b.node instanceof Text)) return false;
+  const [large, small] = [[...rangeOf(a.node).getClientRects()].at(-1), rangeOf(b.node).getClientRects()[0]];
+  // A line's baseline is about a fifth of its height above its bottom.
+  return Boolean(large && small && large.bottom - large.height / 5 - (small.bottom - small.height / 5) > large.height / 8);
 }

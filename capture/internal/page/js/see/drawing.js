@@ -27,24 +27,6 @@ function hasShape(style) {
   return paintsWithin(style) || style.boxShadow !== "none";
 }
 
-/**
- * How far beyond its box to look for an element that is only an outline or a shadow, such as a selection's frame.
- * For any other it is 0, since a shadow that shows from under a cover does not make its owner seen.
- * @param {Element} el
- */
-function reachOfFrame(el) {
-  const NEAREST_SHADOW = 4;
-  if (el.hasChildNodes() || el.shadowRoot || !el.matches("div, span, a") || el.clientWidth * el.clientHeight === 0) return 0;
-  const style = getComputedStyle(el);
-  if (paintsWithin(style) || ["::before", "::after"].some((pseudo) => getComputedStyle(el, pseudo).content !== "none")) return 0;
-  return Math.max(reachOfOutline(style), style.boxShadow === "none" ? 0 : NEAREST_SHADOW);
-}
-
-/** @param {CSSStyleDeclaration} style */
-function reachOfOutline(style) {
-  return style.outlineStyle === "none" ? 0 : parseFloat(style.outlineWidth) + parseFloat(style.outlineOffset);
-}
-
 /** Whether el draws something other than its text. @param {Element} el */
 function drawsShape(el) {
   if (el.matches(FIELDS) || !el.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;

@@ -108,32 +108,6 @@ function hideElement(el, pseudo) {
   return () => animations.forEach((animation) => animation.cancel());
 }
 
-/**
- * How far beyond its box hiding an element may change the picture: by its shadows, its outline and what it generates,
- * and by those of the first elements in it, since a dialog is often a wrapper around the card that has the shadow.
- * @param {Element} root
- */
-function spillOf(root) {
-  const lengths = (/** @type {string} */ text) => (text.match(/-?[\d.]+(?=px)/g) ?? []).map(Number);
-  const reachOfShadow = (/** @type {string} */ shadow, /** @type {number} */ blurs) => {
-    const [x = 0, y = 0, blur = 0, spread = 0] = shadow.includes("inset") ? [] : lengths(shadow);
-    return Math.max(Math.abs(x), Math.abs(y)) + blurs * blur + spread;
-  };
-  const reaches = [0];
-  for (const el of elementsUnder(root).take(12)) {
-    const style = getComputedStyle(el);
-    reaches.push(reachOfOutline(style), ...style.boxShadow.split(/,(?![^(]*\))/).map((shadow) => reachOfShadow(shadow, 1)));
-    reaches.push(...style.filter.split("drop-shadow").slice(1).map((shadow) => reachOfShadow(shadow, 2)));
-    for (const generated of ["::before", "::after"].map((pseudo) => getComputedStyle(el, pseudo))) {
-      if (generated.content === "none" || !["absolute", "fixed"].includes(generated.position)) continue;
-      // Unless its host is what it is placed in, only its size says how far it may go.
-      const isPlacedInHost = generated.position === "absolute" && style.position !== "static";
-      reaches.push(...(isPlacedInHost ? lengths(generated.inset).map((inset) => -inset) : lengths(`${generated.width} ${generated.height}`)));
-    }
-  }
-  return Math.max(...reaches);
-}
-
 /** Opacity reaches neither through display: contents nor into the top layer. @param {LabelPiece | BoxPiece} piece */
 function markBox(piece) {
   undoMarks.push(hideElement(piece.node, piece.pseudo));

@@ -226,8 +226,15 @@ class BoxPiece extends Anchor {
     return shut && el.hasChildNodes() && el !== document.body && el !== document.documentElement ? { why: `${describe(el)} is collapsed`, final: true } : null;
   }
 
-  /** @returns {Rect[]} */
+  /** The boxes, and the places around them in which alone the element may show. @returns {Rect[]} */
   bounds() {
+    const reach = reachOfFrame(this.node);
+    const frame = reach > 0 ? [grownBy(reach, this.node.getBoundingClientRect())] : [];
+    return [...this.boxes(), ...frame, ...(this.style().overflow === "visible" ? generatedOutside(this.node).map(rectOf) : [])];
+  }
+
+  /** @returns {Rect[]} */
+  boxes() {
     const own = this.node.getBoundingClientRect();
     const rects = [...this.node.getClientRects()];
     const clips = this.style().overflow !== "visible";
@@ -244,8 +251,8 @@ class BoxPiece extends Anchor {
     }
     if (own.width * own.height === 0 && !clips) rects.push(rangeOf(this.node).getBoundingClientRect());
     // A line of an SVG drawing has no thickness but its stroke.
-    const pad = this.node instanceof SVGGeometryElement ? 1 : reachOfFrame(this.node);
-    return rects.map((r) => /** @type {Rect} */ ([r.x - pad, r.y - pad, r.width + 2 * pad, r.height + 2 * pad])).filter((r) => r[2] * r[3] > 0);
+    const pad = this.node instanceof SVGGeometryElement ? 1 : 0;
+    return rects.map((r) => grownBy(pad, r)).filter((r) => r[2] * r[3] > 0);
   }
 
   /** @returns {Unit[]} */
