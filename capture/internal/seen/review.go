@@ -50,7 +50,7 @@ func giveUp(c *Candidate) {
 }
 
 // doubtClearText asks, for texts that a style keeps from being seen, whether a picture may show them instead.
-// For those that are not seen for no known reason, it asks whether the marks can be trusted.
+// For the others that are not seen, it asks whether they will come into view, and whether the marks can be trusted.
 func (e *Examiner) doubtClearText(ctx context.Context) error {
 	for _, s := range e.Searches {
 		for _, c := range s.Candidates {
@@ -59,8 +59,8 @@ func (e *Examiner) doubtClearText(ctx context.Context) error {
 			case !s.OfText || !s.Negated || !c.decided || c.Match.Doubt != "":
 			case c.hiddenNow:
 				err = c.frame().Ask(ctx, &c.Match.Doubt, "doubtAboutText", c.First().ID)
-			case !c.Match.Seen && c.Match.Why == string(pixels.Unpainted):
-				err = c.frame().Ask(ctx, &c.Match.Doubt, "doubtAboutMarks", c.First().ID)
+			case !c.Match.Seen:
+				err = c.frame().Ask(ctx, &c.Match.Doubt, "doubtAboutMarks", c.First().ID, c.Match.Why == string(pixels.Unpainted))
 			}
 			if err != nil {
 				return err

@@ -381,10 +381,15 @@ class Observer {
     return (piece instanceof TextPiece && piece.alive() && doubtAboutClearText(piece.element(), piece.bounds()[0])) || "";
   }
 
-  /** Why a text that nothing is known to hide may be painted, although no mark showed on it. @param {number} id @param {number} index */
-  doubtAboutMarks(id, index) {
+  /**
+   * Why a person may read a text that no style hides, although no mark showed on it.
+   * @param {number} id @param {number} index @param {boolean} unexplained Whether nothing was found that covers it or cuts it off.
+   */
+  doubtAboutMarks(id, index, unexplained) {
     const [piece] = this.#pieces(id, [index]);
-    return IN_FIREFOX && !(piece.alive() && isUnderOwnChild(piece)) ? "nothing was found that hides it, and Firefox does not paint our marks on every kind of text" : "";
+    const ticker = piece.alive() && tickerAround(piece.node);
+    if (ticker) return `it is in ${describe(ticker)}, which moves without end and may bring it into view`;
+    return IN_FIREFOX && unexplained && !(piece.alive() && isUnderOwnChild(piece)) ? "nothing was found that hides it, and Firefox does not paint our marks on every kind of text" : "";
   }
 
   /** What a frame is seen behind. @param {number} id @param {number} index */

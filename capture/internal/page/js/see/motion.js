@@ -11,6 +11,13 @@ function isEndless(animation) {
   return animation.effect?.getComputedTiming().endTime === Infinity;
 }
 
+/** The element around a node that slides without end, as a ticker or a carousel does, if there is one. @param {Node} node */
+function tickerAround(node) {
+  const slides = (/** @type {ComputedKeyframe} */ frame) => /translate/.test(String(frame.transform)) || ["translate", "left", "right", "top", "marginLeft"].some((name) => name in frame);
+  const sliding = runningAnimations([node]).filter(isEndless).map((animation) => /** @type {KeyframeEffect} */ (animation.effect)).filter((effect) => !effect.pseudoElement && effect.getKeyframes().some(slides));
+  return lineage(node).find((el) => el.localName === "marquee" || sliding.some((effect) => effect.target === el));
+}
+
 /** @param {Element} el */
 function isLit(el) {
   const style = getComputedStyle(el);

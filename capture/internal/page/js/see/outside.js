@@ -1,4 +1,4 @@
-// What an element paints outside its own box: its outline, its shadows and its pseudo-elements.
+// What an element paints outside its own box: its outline, its shadows, its pseudo-elements and its positioned parts.
 
 /** @param {number} margin @param {DOMRect} rect @returns {Rect} */
 function grownBy(margin, { x, y, width, height }) {
@@ -44,14 +44,14 @@ function reachOfFrame(el) {
 }
 
 /**
- * Where an element's pseudo-elements may paint a shape outside its own box, as those of a spinner do.
+ * Where an element's pseudo-elements may paint outside its own box, as those of a spinner do.
  * They have no rectangles to ask for, so these are worked out from their styles, with room for a transform.
  * @param {Element} el @returns {DOMRect[]}
  */
 function generatedOutside(el) {
   return ["::before", "::after"].flatMap((pseudo) => {
     const style = getComputedStyle(el, pseudo);
-    if (!(el instanceof HTMLElement) || style.content === "none" || style.display === "none" || !hasShape(style)) return [];
+    if (!(el instanceof HTMLElement) || style.content === "none" || style.display === "none" || (style.content === '""' && !hasShape(style))) return [];
     const px = (/** @type {string[]} */ ...lengths) => lengths.reduce((sum, length) => sum + (parseFloat(length) || 0), 0);
     const width = px(style.width, style.borderLeftWidth, style.borderRightWidth);
     const height = px(style.height, style.borderTopWidth, style.borderBottomWidth);
@@ -69,4 +69,10 @@ function originOfGenerated(el, own, position) {
   if (position !== "absolute") return own;
   const holder = lineage(el).find((around) => getComputedStyle(around).position !== "static");
   return holder?.getBoundingClientRect() ?? { x: -scrollX, y: -scrollY };
+}
+
+/** Whether el is placed against something outside a box around it, which then does not clip it. @param {Element} el @param {Element} box */
+function escapesClip(el, box) {
+  const { position } = getComputedStyle(el);
+  return position === "fixed" || (position === "absolute" && el instanceof HTMLElement && el.offsetParent !== null && !holds(box, el.offsetParent));
 }

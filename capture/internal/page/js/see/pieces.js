@@ -244,7 +244,7 @@ class BoxPiece extends Anchor {
       const r = el.getClientRects().length || !leaf ? el.getBoundingClientRect() : rangeOf(el).getBoundingClientRect();
       const outside = r.left < own.left - 1 || r.top < own.top - 1 || r.right > own.right + 1 || r.bottom > own.bottom + 1;
       if (r.width * r.height === 0 || rects.length >= 20) continue;
-      if (outside ? !clips || getComputedStyle(el).position === "fixed" : first && leaf && el !== this.node) {
+      if (outside ? !clips || escapesClip(el, this.node) : first && leaf && el !== this.node) {
         rects.unshift(r);
         first = false;
       }
