@@ -39,8 +39,8 @@ func withSureReadings(a schema.Assertion, o schema.Observation) schema.Observati
 // withReadings adds to a finding what the matches say that [withSureReadings] has left out.
 func withReadings(a schema.Assertion, o schema.Observation, f finding) finding {
 	read := filter(o.Matches, func(m schema.Match) bool { return m.Drawn && m.Value != nil })
-	// A match that is not rendered is only the nearest text, and surely another one.
-	unsure := slices.IndexFunc(read, func(m schema.Match) bool { return m.Rendered && isUnsure(m) && !cutsNumber(a, m) })
+	// A match that is not rendered is only the nearest text, and surely another one. Where an unsure one ends is itself a guess.
+	unsure := slices.IndexFunc(read, func(m schema.Match) bool { return m.Rendered && isUnsure(m) })
 	switch {
 	case !a.Drawn, f.cannotTell != "":
 	case unsure >= 0 && (!f.holds || a.EveryMatch && !a.Not):

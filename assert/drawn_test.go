@@ -33,6 +33,7 @@ func TestDrawnText(t *testing.T) {
 		"not all was read":            {"Paid", nil, "<canvas> changed while it was read", failed, unchecked},
 		"end of a number":             {"695.00", []schema.Match{readAs("1,|695.00|", 1)}, "", failed, failed},
 		"start of a number":           {"1,695", []schema.Match{readAs("|1,695|.50", 1)}, "", failed, failed},
+		"unsure up to its last digit": {"TX-7002", []schema.Match{readAs("|TX-7O0|2", 0.5)}, "", unchecked, unchecked},
 		"without its sign":            {"4.5", []schema.Match{readAs("-|4.5|", 1)}, "", failed, failed},
 		"without the sign before $":   {"$45", []schema.Match{readAs("-|$45|", 1)}, "", failed, failed},
 		"without its sign and its $":  {"45", []schema.Match{readAs("-$|45|", 1)}, "", failed, failed},
