@@ -24,7 +24,9 @@ DRAWN         := chart.js@4.4.6 echarts@5.6.0 pdfjs-dist@4.10.38 pdf-lib@1.17.1 
 	$(patsubst %,@fontsource/%@5.3.0,fira-sans ubuntu poppins source-sans-3)
 # The fonts that it is trained on, beside the system's, for `make train-glyphs`.
 FONTS         := $(patsubst %,@fontsource/%@5.3.0,roboto open-sans inter lato source-code-pro jetbrains-mono noto-serif \
-	montserrat ibm-plex-sans roboto-mono noto-sans)
+	montserrat ibm-plex-sans roboto-mono noto-sans nunito work-sans dm-sans manrope rubik mulish barlow public-sans figtree \
+	plus-jakarta-sans ibm-plex-mono inconsolata pt-serif libre-franklin hind carlito red-hat-text lexend geist karla asap \
+	urbanist sora nunito-sans pt-sans outfit cabin titillium-web albert-sans oxygen)
 # Sigstore's servers, for the tests with the build tag "sigstore".
 FULCIO        := github.com/sigstore/fulcio@v1.8.8
 REKOR         := github.com/sigstore/rekor-tiles/v2/cmd/rekor-server/posix@v2.3.0
@@ -134,7 +136,7 @@ test-drawn: build $(DRAWN_STAMP)
 # This writes capture/internal/ocr/glyphs/weights.bin.
 train-glyphs: build $(FONTS_STAMP)
 	bin/browserproof setup --with-deps
-	$(GO_TEST) -v -tags train -run '^TestTrainGlyphs$$' ./capture/internal/ocr
+	$(GO_TEST) -timeout 2h -v -tags train -run '^TestTrainGlyphs$$' ./capture/internal/ocr
 
 # Measures the assertion intact on real pages. VIEWS is a pattern that picks some, as in VIEWS='python.*phone'.
 VIEWS := .

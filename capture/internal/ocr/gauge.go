@@ -42,14 +42,20 @@ type gauge struct {
 	widestFigure float64
 	// surelyFixed is false for a pitch that a short line may have by chance.
 	surelyFixed bool
+	// hasWord is true if the strip has several letters. Only then is its pitch that of the font, and not only of its figures.
+	hasWord bool
+	// marksZeros is true if one of the strip's zeros has a dot or a stroke in it, since then all of them must.
+	marksZeros bool
 }
 
 func (s *strip) gaugeFor(cells []cell) gauge {
 	g := gauge{capital: s.capitalOf(cells)}
 	g.pitch = fixedPitch(cells, g.capital)
 	g.surelyFixed = g.pitch > 0 && (len(cells) >= 10 || keepsStep(cells, g.pitch))
+	g.hasWord = len(slices.DeleteFunc(slices.Clone(cells), func(c cell) bool { return !unicode.IsLetter(c.r) })) > 1
 	var figures float64
 	for _, c := range cells {
+		g.marksZeros = g.marksZeros || c.r == '0' && !c.Empty() && s.ink.between(c.middle()) > inkLevel
 		if !c.Empty() && strings.ContainsRune("2356789", c.r) {
 			figures, g.widestFigure = figures+1, max(g.widestFigure, float64(c.Dx()))
 			g.figure += (s.widthOf(c) - g.figure) / figures
@@ -87,7 +93,9 @@ func (s *strip) patchOf(c cell, g gauge) (patch glyphs.Patch) {
 		}
 	}
 	level := func(v float64) byte { return byte(255 * max(0, min(1, v))) }
-	patch[glyphs.FixedPitch] = level(g.pitch)
+	if g.surelyFixed {
+		patch[glyphs.FixedPitch] = level(1)
+	}
 	if g.figure > 0 {
 		excess := s.widthOf(c)/g.figure - 1.15
 		patch[glyphs.Wider], patch[glyphs.Narrower], patch[glyphs.AsWide] = level(3*excess), level(-2*excess), level(1-6*math.Abs(excess))

@@ -18,9 +18,7 @@ func (l *Line) chancesOf(c cell) []float64 {
 	mean, sum := slices.Repeat([]float64{1}, len(glyphs.Alphabet)), 0.0
 	for _, view := range views {
 		g, moved := l.gauge, c
-		if g.capital *= view.size; !g.surelyFixed {
-			g.pitch = 0
-		}
+		g.capital *= view.size
 		moved.Rectangle = c.Add(image.Pt(round(view.shift*g.capital), 0))
 		patch := l.strip.patchOf(moved, g)
 		for i, chance := range glyphs.Trained().Chances(&patch) {
@@ -51,6 +49,13 @@ func (l *Line) isOfWrongSize(c cell, r rune) bool {
 		return true
 	}
 	return strings.ContainsRune("ACEINOSUZ", r) && height > 1.18 || strings.ContainsRune("acenosuz", r) && height > 0.99
+}
+
+// lacksZerosMark reports whether r is a zero with nothing in it where one would have a dot or a stroke: beside
+// another that has, or in a font with a fixed pitch. Those few of them that mark no zero, such as Courier, make it narrow.
+func (l *Line) lacksZerosMark(c cell, r rune) bool {
+	fillsItsPlace := l.surelyFixed && l.hasWord && float64(c.Dx()) > 0.85*l.pitch
+	return r == '0' && (l.marksZeros || fillsItsPlace) && l.strip.ink.between(c.middle()) < inkLevel/2
 }
 
 // lookAlikes are the characters between which a recognizer chooses by what is around them, more than by their ink.
@@ -86,6 +91,10 @@ func identify(ofInk []float64, letters []letter, before rune) (r rune, confidenc
 		scores[r] = scores['l'] + scores['I']
 	}
 	confidence = scores[r] / sum
+	// Some fonts have a zero as round as an O, so ink alone never puts a sure O into a number.
+	if r == 'O' && unicode.IsDigit(before) && slices.ContainsFunc(letters, func(l letter) bool { return l.r == '0' }) {
+		return r, min(confidence, Doubtful)
+	}
 	if isASCII := r <= unicode.MaxASCII; isASCII && slices.ContainsFunc(letters, func(l letter) bool { return l.chanceOf(alikeTo(r)) < 0.4 }) {
 		return r, min(confidence, Doubtful)
 	}

@@ -41,6 +41,41 @@ func TestIdentify(t *testing.T) {
 	}
 }
 
+func TestInkAloneMakesNoSureOInANumber(t *testing.T) {
+	ofInk, zero := make([]float64, len(glyphs.Alphabet)), letter{r: '0', chances: map[rune]float64{'0': 0.99}}
+	ofInk[slices.Index(glyphs.Alphabet, 'O')] = 1
+	for before, sure := range map[rune]bool{'4': false, 'P': true} {
+		if r, confidence := identify(ofInk, []letter{zero, zero}, before); r != 'O' || (Char{Confidence: confidence}).IsSure() != sure {
+			t.Errorf("after %c: %q with confidence %.3f", before, r, confidence)
+		}
+	}
+}
+
+func TestARingIsNoZeroWhereZerosAreMarked(t *testing.T) {
+	terminal := gauge{pitch: 20, surelyFixed: true, hasWord: true}
+	for name, c := range map[string]struct {
+		gauge
+		width         int
+		dotted, lacks bool
+	}{
+		"beside a dotted zero":    {gauge{marksZeros: true}, 14, false, true},
+		"the dotted zero itself":  {gauge{marksZeros: true}, 14, true, false},
+		"a terminal's O":          {terminal, 19, false, true},
+		"a terminal's zero":       {terminal, 19, true, false},
+		"Courier's narrow zero":   {terminal, 15, false, false},
+		"figures of equal widths": {gauge{pitch: 20, surelyFixed: true}, 19, false, false},
+	} {
+		l, ring := &Line{strip: &strip{ink: newPlane(image.Rect(0, 0, 60, stripRows))}, gauge: c.gauge}, cell{}
+		ring.Rectangle = image.Rect(10, 20, 10+c.width, 50)
+		for i := 0; c.dotted && i < 36; i++ {
+			l.strip.ink.set(7+c.width/2+i%6, 32+i/6, 1)
+		}
+		if l.lacksZerosMark(ring, '0') != c.lacks {
+			t.Errorf("%s: want %v", name, c.lacks)
+		}
+	}
+}
+
 func TestInkThatNoLetterAccountsForGetsACell(t *testing.T) {
 	s := &strip{ink: newPlane(image.Rect(0, 0, 200, stripRows)), top: 20, baseline: 50}
 	// A minus sign, a figure, a point and a figure, of which only the figures were read.

@@ -190,7 +190,7 @@ func (l *Line) charOf(c cell, others []cell, before rune) Char {
 	}
 	char := Char{Box: l.strip.inPicture(c.Rectangle).bounds(), cell: c}
 	char.Rune, char.Confidence = identify(l.chancesOf(c), letters, before)
-	if c.foreign || l.isOfWrongSize(c, char.Rune) {
+	if c.foreign || l.isOfWrongSize(c, char.Rune) || l.lacksZerosMark(c, char.Rune) {
 		char.Confidence = min(char.Confidence, Doubtful)
 	}
 	if c.r == 0 && !char.IsSure() {

@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"browserproof/capture/internal/engine"
@@ -23,16 +22,23 @@ import (
 )
 
 const (
-	trainingSheets = 380
-	trainingPasses = 12
+	trainingSheets = 1000
+	trainingPasses = 6
 	fontFolder     = "../../../.cache/fonts/node_modules/@fontsource/"
 )
 
-// Both lists are of the fonts that are trained on. The system's are twice as likely, since most canvases use those.
-var (
-	webFonts    = strings.Fields("roboto open-sans inter lato source-code-pro jetbrains-mono noto-serif montserrat ibm-plex-sans roboto-mono noto-sans")
-	systemFonts = []string{"Liberation Sans", "Liberation Sans", "Liberation Serif", "Liberation Mono", "DejaVu Sans", "DejaVu Sans Mono"}
-)
+// Each of the system's fonts is drawn five times as often as a web font, since most canvases use those.
+var systemFonts = slices.Repeat([]string{"Liberation Sans", "Liberation Sans", "Liberation Serif", "Liberation Mono", "DejaVu Sans", "DejaVu Sans Mono"}, 5)
+
+// webFonts returns the names of those in the Makefile's FONTS.
+func webFonts(t *testing.T) (names []string) {
+	folders, err := os.ReadDir(fontFolder)
+	must(t, err)
+	for _, folder := range folders {
+		names = append(names, folder.Name())
+	}
+	return names
+}
 
 // TestTrainGlyphs writes the glyph network's weights. The strings are random, and go the same way from pixels to patches as any line.
 func TestTrainGlyphs(t *testing.T) {
@@ -83,7 +89,7 @@ func openPainter(t *testing.T) engine.Realm {
 	must(t, err)
 	painter, err := tab.Isolate(t.Context(), string(script))
 	must(t, err)
-	for _, font := range webFonts {
+	for _, font := range webFonts(t) {
 		for _, part := range []string{"latin-ext-400", "latin-400", "latin-ext-700", "latin-700"} {
 			file, err := os.ReadFile(fmt.Sprintf("%s%s/files/%[2]s-%s-normal.woff2", fontFolder, font, part))
 			must(t, err)
@@ -97,19 +103,25 @@ func openPainter(t *testing.T) engine.Realm {
 type sample struct {
 	Text, Font        string
 	Size, X, Y, Angle float64
+	// Spacing is added between letters, in pixels.
+	Spacing float64
 	// Crowded asks for lines of text above and below it, and Ruled for a faint line through it.
 	Dark, Crowded, Ruled bool
 }
 
 func examplesOfSheet(t *testing.T, painter engine.Realm, random *rand.Rand) (examples []glyphs.Example) {
 	const side, across = 130, 12
-	fonts := slices.Concat(webFonts, systemFonts, systemFonts)
+	fonts := slices.Concat(webFonts(t), systemFonts)
 	samples := make([]sample, across*across)
 	for i := range samples {
 		s := sample{Text: randomText(random), Size: float64(9 + random.IntN(8)), Dark: random.IntN(4) == 0, Crowded: random.IntN(6) == 0, Ruled: random.IntN(10) == 0}
 		s.X, s.Y = float64(i%across*side+side/2)+random.Float64(), float64(i/across*side+side/2)+random.Float64()
 		if random.IntN(3) == 0 {
 			s.Size = 10 + 13*random.Float64()
+		}
+		// A terminal rounds its cells to whole pixels, which crowds or spreads its letters.
+		if random.IntN(4) == 0 {
+			s.Spacing = 1.4*random.Float64() - 0.7
 		}
 		// The slightest turn switches off the fitting of outlines to pixels, as some systems never do it.
 		s.Angle = []float64{0, 0, 0, 0, 0.001, degrees(-90), degrees(120*random.Float64() - 60), degrees(120*random.Float64() - 60)}[random.IntN(8)]

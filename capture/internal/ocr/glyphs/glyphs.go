@@ -1,7 +1,7 @@
 // Package glyphs names one character from its ink alone. It knows the accents and signs that PP-OCR's
 // recognizers lack, and unlike them it is not swayed by the characters around it.
 //
-// It is a perceptron with one hidden layer. `make train-glyphs` makes its weights, from strings that a browser draws.
+// It has a layer of filters and one hidden layer. `make train-glyphs` makes its weights, from strings that a browser draws.
 package glyphs
 
 import (
@@ -45,8 +45,9 @@ const hidden = 160
 // A Network has the weights. A character's score is the sum of its letter's and its accent's,
 // so that what is learned about an accent on one letter serves for all.
 type Network struct {
+	Filters filterBank
 	// In has a last row for the bias.
-	In  [len(Patch{}) + 1][hidden]float32
+	In  [features + 1][hidden]float32
 	Out [parts][hidden]float32
 	// Bias has one entry for each character.
 	Bias [256]float32
@@ -99,6 +100,11 @@ func (n *Network) Encode() []byte {
 }
 
 func (n *Network) eachWeight(visit func(*float32)) {
+	for row := range n.Filters {
+		for k := range n.Filters[row] {
+			visit(&n.Filters[row][k])
+		}
+	}
 	for _, rows := range [][][hidden]float32{n.In[:], n.Out[:]} {
 		for i := range rows {
 			for k := range rows[i] {
@@ -113,16 +119,14 @@ func (n *Network) eachWeight(visit func(*float32)) {
 
 // Chances returns the chance of each character of [Alphabet].
 func (n *Network) Chances(p *Patch) []float64 {
-	_, chances := n.forward(p)
+	_, chances := n.forward(n.Filters.featuresOf(p))
 	return chances
 }
 
-func (n *Network) forward(p *Patch) (active [hidden]float32, chances []float64) {
-	active = n.In[len(p)]
-	for i, ink := range p {
-		if ink > 0 {
-			addScaled(&active, &n.In[i], float32(ink)/255)
-		}
+func (n *Network) forward(found []feature) (active [hidden]float32, chances []float64) {
+	active = n.In[features]
+	for _, f := range found {
+		addScaled(active[:], n.In[f.index][:], f.value)
 	}
 	for k := range active {
 		active[k] = max(0, active[k])
@@ -146,12 +150,11 @@ func (n *Network) forward(p *Patch) (active [hidden]float32, chances []float64) 
 	return active, chances
 }
 
-func addScaled(to, from *[hidden]float32, by float32) {
-	for k := 0; k < hidden-3; k += 4 {
-		to[k] += by * from[k]
-		to[k+1] += by * from[k+1]
-		to[k+2] += by * from[k+2]
-		to[k+3] += by * from[k+3]
+// addScaled takes most of the time, so it goes eight numbers at a time. The length of from is a multiple of that.
+func addScaled(to, from []float32, by float32) {
+	for ; len(from) >= 8 && len(to) >= 8; to, from = to[8:], from[8:] {
+		to[0], to[1], to[2], to[3] = to[0]+by*from[0], to[1]+by*from[1], to[2]+by*from[2], to[3]+by*from[3]
+		to[4], to[5], to[6], to[7] = to[4]+by*from[4], to[5]+by*from[5], to[6]+by*from[6], to[7]+by*from[7]
 	}
 }
 

@@ -22,6 +22,7 @@
       pen.translate(sample.X, sample.Y);
       pen.rotate(sample.Angle);
       pen.font = sample.Font;
+      pen.letterSpacing = `${sample.Spacing}px`;
       pen.fillStyle = (sample.Dark ? ["#fff", "#bbb"] : ["#000", "#666"])[i % 2];
       const left = -pen.measureText(sample.Text).width / 2;
       pen.fillText(sample.Text, left, 0.35 * sample.Size);
