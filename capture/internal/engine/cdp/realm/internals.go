@@ -8,6 +8,7 @@ import (
 	"browserproof/capture/internal/engine/cdp/devtools"
 )
 
+// Internals implements [engine.InternalsReader].
 func (r *Realm) Internals(ctx context.Context, method string, args ...any) (internals engine.Internals, err error) {
 	element, err := r.apply(ctx, "function (m, ...a) { return this[m](...a) }", append([]any{method}, args...)...)
 	if err != nil {

@@ -106,6 +106,7 @@ func (r *Realm) apply(ctx context.Context, function string, args ...any) (e Eval
 	return e, errors.Join(err, e.thrown())
 }
 
+// Call implements [engine.Realm].
 func (r *Realm) Call(ctx context.Context, result any, method string, args ...any) error {
 	// One JSON text travels far faster than the protocol's own encoding of an object.
 	e, err := r.apply(ctx, "async function (m, ...a) { return JSON.stringify(await this[m](...a) ?? null) }", append([]any{method}, args...)...)
@@ -115,6 +116,7 @@ func (r *Realm) Call(ctx context.Context, result any, method string, args ...any
 	return json.Unmarshal([]byte(e.Result.Value), result)
 }
 
+// Frame implements [engine.Realm].
 func (r *Realm) Frame(ctx context.Context, method string, args ...any) (engine.Realm, error) {
 	owner, err := r.apply(ctx, "function (m, ...a) { return this[m](...a) }", append([]any{method}, args...)...)
 	if err != nil {
@@ -127,6 +129,7 @@ func (r *Realm) Frame(ctx context.Context, method string, args ...any) (engine.R
 	return r.findFrame(ctx, r.session, described.Node.FrameID, r.script)
 }
 
+// Load implements [engine.Realm].
 func (r *Realm) Load(ctx context.Context, name string, source func() (string, error)) error {
 	return r.libraries.Load(name, source, func(function string) error {
 		_, err := r.apply(ctx, function)

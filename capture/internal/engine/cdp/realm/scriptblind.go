@@ -19,6 +19,7 @@ type domNode struct {
 	Children, ShadowRoots []domNode
 }
 
+// FindClosedRoots implements [engine.Realm].
 func (r *Realm) FindClosedRoots(ctx context.Context, method string) error {
 	// Markup is far cheaper to get than a tree of nodes, and most pages have no closed root.
 	var markup struct{ OuterHTML string }
@@ -74,6 +75,7 @@ type snapshotDocument struct {
 	Layout struct{ NodeIndex, Text []int }
 }
 
+// FindGeneratedText implements [engine.Realm].
 func (r *Realm) FindGeneratedText(ctx context.Context, method string) error {
 	var snapshot struct {
 		Documents []snapshotDocument
