@@ -86,7 +86,7 @@ func placesOf(ctx context.Context, tiles []*tile) (map[*page.Frame]page.Window, 
 	pieces := map[*page.Frame][]int{}
 	var frames []*page.Frame
 	for i, t := range tiles {
-		if f := t.picture.Frame; i == 0 || t.picture != tiles[i-1].picture {
+		if f := t.picture.Frame; i == 0 || !t.picture.Is(tiles[i-1].picture.Piece) {
 			pieces[f], frames = append(pieces[f], t.picture.ID), append(frames, f)
 		}
 	}

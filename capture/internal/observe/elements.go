@@ -1,6 +1,7 @@
 package observe
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -13,11 +14,16 @@ import (
 
 // findTarget returns a piece for each element of q's target, and notes in q what stood in the way.
 func (l *Look) findTarget(ctx context.Context, q *query) ([]page.Piece, error) {
+	name := cmp.Or(q.Name, q.Label)
 	found, count, err := l.root.Find(ctx, q.Target, page.Question{
 		Type: q.Type, Is: q.Is, Attribute: q.Attribute, Property: q.Property, Equals: q.Equals,
 		// A picture or a scan is of the element itself, and so is the text inside it.
 		AsDrawn: q.finish == nil && !q.Traits().NeedsText,
+		Named:   name != "" && !q.Exact,
 	})
+	for i, p := range found {
+		found[i].Flaw = cmp.Or(p.Flaw, partlyNamed(p, name))
+	}
 	switch {
 	case act.IsRefusal(err):
 		q.o.Unchecked = fmt.Sprintf("%s could not be looked up: %v", assert.TargetWords(q.Target), err)

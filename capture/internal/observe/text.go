@@ -27,6 +27,8 @@ type scope struct {
 	whole bool
 	// element is the target's piece, or -1 for a whole document.
 	element int
+	// flaw is the target's, and so that of each text in it.
+	flaw *schema.Flaw
 }
 
 func (l *Look) observeText(ctx context.Context, q *query) error {
@@ -91,7 +93,7 @@ func (l *Look) scopes(ctx context.Context, q *query) (scopes []scope, err error)
 			return nil, engine.ErrChanged
 		}
 		from, to := c.Span[0], c.Span[1]
-		scopes = append(scopes, scope{c.Frame, textmatch.NewPage(c.Frame.Segments[from:to]), from, q.Target.IsSet(), c.ID})
+		scopes = append(scopes, scope{c.Frame, textmatch.NewPage(c.Frame.Segments[from:to]), from, q.Target.IsSet(), c.ID, c.Flaw})
 		for _, child := range c.Frame.Children {
 			if from <= child.Segment && child.Segment < to {
 				add(child)
@@ -116,6 +118,7 @@ func (s scope) addCandidates(ctx context.Context, q *query, found []textmatch.Oc
 		if flaw := c.Match.Flaw; flaw != nil && flaw.Kind == "across-rows" && s.whole && q.Matches != nil {
 			c.Match.Flaw = nil
 		}
+		c.Match.Flaw = cmp.Or(c.Match.Flaw, s.flaw)
 		if q.Candidates = append(q.Candidates, c); c.IsPartial() && q.Contains != nil && !q.Not && len(q.sides) < maxSides {
 			err = errors.Join(s.dropIfUnseen(ctx, q, o.Previous, &c.Match.Before), s.dropIfUnseen(ctx, q, o.Next, &c.Match.After))
 		}

@@ -26,11 +26,16 @@ type Piece struct {
 	Off, Numeric, Secret bool
 	Doubt                string
 	Flaw                 *schema.Flaw
+	// Names are the texts that its accessible name or its label may come from.
+	Names []string
 	// Custom is true for a custom element, of which only the engine can read what was asked.
 	Custom bool
 	// Span is the element's segments, from and up to. It is nil if the element came after the text was read.
 	Span *[2]int
 }
+
+// Is reports whether two pieces of one reading are the same.
+func (p Piece) Is(other Piece) bool { return p.Frame == other.Frame && p.ID == other.ID }
 
 // A Question says what the observer is to read from each element that it finds.
 type Question struct {
@@ -41,6 +46,8 @@ type Question struct {
 	Equals    *string `json:"equals,omitempty"`
 	// AsDrawn puts in the place of a hidden or bare control the element that draws it.
 	AsDrawn bool `json:"asDrawn,omitempty"`
+	// Named asks for [Piece.Names].
+	Named bool `json:"named,omitempty"`
 }
 
 // Find returns a piece for each of a target's elements, and how many elements there are, which

@@ -153,6 +153,7 @@ class Observer {
         element: describe(el),
         doubt: doubt ?? (shown === el && question.asDrawn ? doubtAboutToggle(el) : undefined),
         span: scan.spanOf(el),
+        names: question.named ? namesOf(el) : undefined,
       };
     });
   }
@@ -183,7 +184,7 @@ class Observer {
    */
   undrawn(id, index) {
     const { scan, pieces } = this.#reading(id);
-    const root = pieces[index]?.element() ?? document.documentElement;
+    const root = pieces[index]?.element() ?? rootElement();
     const { width, height } = root.getBoundingClientRect();
     scan.virtualLists ??= virtualLists(scan);
     scan.unreadTexts ??= unreadTexts(scan.roots);
@@ -199,7 +200,7 @@ class Observer {
   /** Makes a piece of each picture in a piece's element, or in the document if index is -1. @param {number} id @param {number} index @param {number} limit */
   takePictures(id, index, limit) {
     const { scan, pieces } = this.#reading(id);
-    const root = pieces[index]?.element() ?? document.documentElement;
+    const root = pieces[index]?.element() ?? rootElement();
     return picturesUnder(root, scan).slice(0, limit).map((el) => ({ ...this.#keep(id, picturePiece(el, root)), video: el.localName === "video", tiles: tilesOf(el).length }));
   }
 
@@ -254,7 +255,7 @@ class Observer {
   /** The names that a target could have meant: ids and classes, or test ids. @param {boolean} testIds */
   names(testIds) {
     const names = new Set();
-    for (const el of elementsUnder(document.documentElement)) {
+    for (const el of elementsUnder(rootElement())) {
       if (testIds) names.add(el.getAttribute("data-testid") ?? "");
       else for (const name of [`#${el.getAttribute("id") ?? ""}`, ...[...el.classList].map((c) => `.${c}`)]) names.add(name);
     }

@@ -27,7 +27,7 @@ class Clips {
       const style = getComputedStyle(e);
       return style.transform !== "none" || /paint|layout|strict|content/.test(style.contain) || (position === "absolute" && style.position !== "static");
     });
-    return this.inside(container ?? (position === "absolute" ? document.documentElement : null));
+    return this.inside(container ?? (position === "absolute" ? rootElement() : null));
   }
 
   /** @param {Element} el @returns {Clip | null} */

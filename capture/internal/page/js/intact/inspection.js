@@ -25,7 +25,7 @@ class Inspection {
   /** @param {Scan} scan A reading with text. @param {Element | undefined} target @param {Element[]} ignored @param {InspectionRequest} request */
   constructor(scan, target, ignored, request) {
     this.scan = scan;
-    this.root = target ?? /** @type {Element} */ (native(Document, "documentElement", document));
+    this.root = target ?? rootElement();
     this.ignored = new Set(ignored);
     this.request = request;
     /** The addresses whose latest request failed. */

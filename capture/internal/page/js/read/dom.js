@@ -125,6 +125,11 @@ function overlap(a, b, ofLarger = false) {
   return (width * height) / (ofLarger ? Math.max : Math.min)(a.width * a.height, b.width * b.height) || 0;
 }
 
+/** The document's root element. A script can leave a document with none, as document.open() does, and then an empty one stands in. @returns {HTMLElement} */
+function rootElement() {
+  return native(Document, "documentElement", document) ?? native(Document, "createElement", document).call(document, "html");
+}
+
 /** @param {Node} node @param {number} [start] @param {number} [end] */
 function rangeOf(node, start, end) {
   const range = new Range();

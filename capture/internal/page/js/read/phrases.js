@@ -82,3 +82,22 @@ function remarksOn(spans, scan) {
   // A terminal is built like a code editor, and there the same words may be the server's answer.
   return { flaw: { kind: "typed-text", message: `${why}, which does not show that it was saved; check it with "at"` } };
 }
+
+/** The texts that an element's accessible name or its label may come from. Go tells from them whether a target names it only by a part of a word. @param {Element} el */
+function namesOf(el) {
+  const LONGEST = 1000;
+  const textOf = (/** @type {Element} */ holder) => {
+    let text = "";
+    const add = (/** @type {Node} */ node) => {
+      if (node instanceof Text) text += ` ${node.data}`;
+      else if (node instanceof Element) for (const child of childrenOf(node)) if (text.length < LONGEST) add(child);
+    };
+    add(holder);
+    return text;
+  };
+  const ofControl = Reflect.get(el, "labels");
+  const labels = [...(ofControl instanceof NodeList ? ofControl : []), ...(el.ariaLabelledByElements ?? [])].filter((label) => label instanceof Element);
+  const attributes = ["aria-label", "title", "placeholder", "alt"].map((name) => el.getAttribute(name) ?? "");
+  const own = controlText(el);
+  return [...labels.map(textOf), ...attributes, own ? (own.why ? "" : own.text) : textOf(el)].filter(Boolean).map((text) => text.toWellFormed());
+}

@@ -43,12 +43,12 @@ class Scan {
 
   /** @param {boolean} withText */
   constructor(withText) {
-    const root = native(Document, "documentElement", document);
+    const root = rootElement();
     const began = performance.now();
     this.withText = withText;
     findWebFonts();
     this.#anyGenerated = withText && this.#mayHaveGenerated();
-    if (withText && root) this.#visit(root, null);
+    if (withText && root.isConnected) this.#visit(root, null);
     else for (const el of elementsUnder(root)) this.#note(el);
     /** How long the reading took. */
     this.tookMs = Math.round(performance.now() - began);

@@ -10,7 +10,7 @@ let scrollTimer = 0;
 const FIRST_TRIES = [0.06, 0.3];
 
 function rootScroller() {
-  return document.scrollingElement ?? document.documentElement;
+  return document.scrollingElement ?? rootElement();
 }
 
 /** How far the page is scrolled, which places a picture of the window in the full page. */
@@ -40,7 +40,7 @@ function scrollOf(el) {
 
 /** The element whose overflow the window takes on. */
 function rootOverflowSource() {
-  const root = document.documentElement;
+  const root = rootElement();
   return getComputedStyle(root).overflow === "visible" && document.body ? document.body : root;
 }
 

@@ -71,7 +71,7 @@ class Tiling {
   /** Fixed and sticky boxes belong in the picture once. A layer over the whole window stays: it is what a person sees. */
   #pin() {
     let count = 0;
-    for (const el of elementsUnder(document.documentElement)) {
+    for (const el of elementsUnder(rootElement())) {
       count++;
       const { position, contentVisibility } = getComputedStyle(el);
       this.#patient ||= contentVisibility === "auto" || el.shadowRoot !== null;

@@ -33,7 +33,7 @@ function shownCorner() {
  * @param {number} left @param {number} top
  */
 function panTo(left, top) {
-  const root = document.documentElement;
+  const root = rootElement();
   const box = root.getBoundingClientRect();
   const [, , width, height] = shownArea();
   const [x, y] = [left - scrollX, top - scrollY];
