@@ -105,7 +105,7 @@ function isOpenedByControl(el) {
   const opener = "[aria-expanded=true], details[open], input:checked:is([type=checkbox])";
   const named = el.id && selectAll([document], `[aria-expanded=true][aria-controls~="${CSS.escape(el.id)}"]`).length > 0;
   const parent = parentOf(el);
-  return Boolean(named) || parent?.matches(opener) || [...(parent?.children ?? [])].some((sibling) => sibling.matches(opener) || sibling === document.activeElement);
+  return Boolean(named) || parent?.matches(opener) || (parent ? childElementsOf(parent) : []).some((sibling) => sibling.matches(opener) || sibling === document.activeElement);
 }
 
 /** Whether a layer over the whole window has a dialog or a drawer on it. One that has none was left behind. @param {Element} cover @param {Element[]} controls */

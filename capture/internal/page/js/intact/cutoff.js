@@ -83,7 +83,7 @@ function isMovedByScript(cutter, between, axis) {
     const alike = twin && Math.abs(twin.width - box.width) < 2 && twin.top === box.top && twin.left !== box.left;
     return axis === "x" && alike && box.width > cutter.clientWidth / 5 && getComputedStyle(el).display !== "table-cell";
   };
-  return cutter.scrollLeft !== 0 || cutter.scrollTop !== 0 || [cutter, ...cutter.children, ...between].some(named) || cutter.closest("[role=grid], [role=treegrid]") !== null || between.some((el) => moved(el) || isSlide(el));
+  return cutter.scrollLeft !== 0 || cutter.scrollTop !== 0 || [cutter, ...childElementsOf(cutter), ...between].some(named) || cutter.closest("[role=grid], [role=treegrid]") !== null || between.some((el) => moved(el) || isSlide(el));
 }
 
 /** The label of an <input> button has no lines to measure. @param {Inspection} inspection @returns {Generator<Suspect>} */

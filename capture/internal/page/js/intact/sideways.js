@@ -9,6 +9,8 @@ function* sidewaysScroll(inspection) {
   // A phone may zoom the page out until all of it shows, and then there is nothing to scroll to.
   const shownWidth = Math.max(clientWidth, zoomedViewport()?.width ?? 0);
   if (window !== top || scrollWidth - shownWidth <= SIDEWAYS_SLACK || !(rootAxes()[0] || canPan())) return;
+  // Where lines run down the page, it is meant to go on sideways.
+  if (getComputedStyle(document.body ?? inspection.root).writingMode !== "horizontal-tb") return;
   /** How far a rectangle reaches past either side of the page. @param {DOMRect} rect */
   const excess = ({ left, right, height }) => (height > 0 ? (getComputedStyle(document.body ?? inspection.root).direction === "rtl" ? -(left + scrollX) : right + scrollX - clientWidth) : 0);
   const widens = (/** @type {Element} */ el, /** @type {Clip | null} */ clip) => !effectsOn(el).floating && isFreeToWiden(clip);

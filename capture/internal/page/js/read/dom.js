@@ -33,6 +33,11 @@ function childrenOf(el) {
   return el instanceof HTMLFormElement ? native(Node, "childNodes", el) : el.childNodes;
 }
 
+/** The elements directly in a parent, in its own tree. A booking form has a field named "children". @param {ParentNode} parent @returns {Element[]} */
+function childElementsOf(parent) {
+  return [...(parent instanceof HTMLFormElement ? native(Element, "children", parent) : parent.children)];
+}
+
 /** @param {Node} node @returns {Element | null} */
 function parentOf(node) {
   const parent = node instanceof HTMLFormElement ? native(Node, "parentNode", node) : node.parentNode;

@@ -4,7 +4,7 @@ const ROWS = "tr, li, article, [role=row], [role=listitem], [role=option], [role
 
 /** Whether an element holds text in several boxes, as a card does and a line or a cell does not. @param {Element} el @returns {boolean} */
 function holdsSeveralBlocks(el) {
-  const worded = [...el.children].filter((child) => /\S/.test(child.textContent));
+  const worded = childElementsOf(el).filter((child) => /\S/.test(child.textContent));
   if (worded.length === 1 && worded[0].textContent.trim() === el.textContent.trim()) return holdsSeveralBlocks(worded[0]);
   return worded.length > 0 && worded.some((child) => getComputedStyle(child).display !== "inline");
 }

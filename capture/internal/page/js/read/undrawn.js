@@ -31,14 +31,14 @@ function picturesOfText(root, scan) {
 function reservedRoom(el) {
   if (!(el instanceof HTMLElement)) return 0;
   const px = (/** @type {string} */ length) => (length.endsWith("px") ? parseFloat(length) : 0);
-  const { height, minHeight, paddingTop, paddingBottom, marginTop, marginBottom, flexBasis } = el.style;
+  const { height, minHeight, paddingTop, paddingBottom, marginTop, marginBottom, flexBasis } = native(HTMLElement, "style", el);
   return Math.max(px(height), px(minHeight), px(flexBasis), px(paddingTop) + px(paddingBottom), px(marginTop) + px(marginBottom));
 }
 
 /** The span from the top of the first row to the bottom of the last, if el holds a stack of rows. @param {Element} el */
 function stackOfRows(el) {
   if (el.childElementCount < 3 || el.childElementCount > 500) return null;
-  const rows = [...el.children].filter((row) => /\S/.test(row.textContent) || row.querySelector("img")).map((row) => row.getBoundingClientRect()).filter((box) => box.height > 0 && box.bottom > -5000);
+  const rows = childElementsOf(el).filter((row) => /\S/.test(row.textContent) || row.querySelector("img")).map((row) => row.getBoundingClientRect()).filter((box) => box.height > 0 && box.bottom > -5000);
   if (new Set(rows.map((box) => Math.round(box.top))).size < 3) return null;
   return { top: Math.min(...rows.map((box) => box.top)), bottom: Math.max(...rows.map((box) => box.bottom)), row: Math.min(...rows.map((box) => box.height)) };
 }

@@ -24,7 +24,7 @@ function hitTest(el, x, y) {
 
 /** Whether an empty, opaque child of a piece's element lies over all of the piece. A hit test takes such a child for the element. @param {Piece} piece */
 function isUnderOwnChild(piece) {
-  return [...piece.element().children].some((child) => {
+  return childElementsOf(piece.element()).some((child) => {
     const [style, box] = [getComputedStyle(child), child.getBoundingClientRect()];
     const isCover = /absolute|fixed/.test(style.position) && !(Number(style.zIndex) < 0) && !child.textContent?.trim();
     const isOpaque = alphaOf(style.backgroundColor) === 1 && style.opacity === "1" && style.visibility === "visible" && style.mixBlendMode === "normal" && !shapedAway(child);

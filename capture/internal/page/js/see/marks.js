@@ -37,7 +37,7 @@ function pathTo(el) {
   const parent = el.parentNode;
   if (!parent || parent instanceof Document) return ":root";
   const above = parent instanceof Element ? pathTo(parent) : ":host";
-  return `${above} > :nth-child(${[...parent.children].indexOf(el) + 1})`;
+  return `${above} > :nth-child(${childElementsOf(parent).indexOf(el) + 1})`;
 }
 
 const HIGHLIGHT = `browserproof-${Math.random().toString(36).slice(2)}`;

@@ -150,7 +150,7 @@ class LabelPiece {
     const scrolls = this.node.matches("input[readonly], textarea") && !this.pseudo;
     this.ink = segment.why ? 0 : inkOf(scrolls ? segment.text.slice(start, end) : segment.text, this.style());
     // No rule can recolour what has an important inline colour, and no colour takes on emoji.
-    const fixed = this.node instanceof HTMLElement && this.node.style.getPropertyPriority("-webkit-text-fill-color");
+    const fixed = this.node instanceof HTMLElement && native(HTMLElement, "style", this.node).getPropertyPriority("-webkit-text-fill-color");
     this.kind = this.ink > 0 && !fixed ? "label" : "box";
   }
 
