@@ -3,6 +3,7 @@ package judge
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -136,12 +137,29 @@ func (p *poll) try(ctx context.Context, last bool) (bool, error) {
 	if !p.album.Scrolled {
 		return true, nil
 	}
-	ok, err := p.reread(ctx)
-	if !ok && err == nil && p.album.Disturbed {
-		p.album.Notes = append(p.album.Notes, "The page changed while it was scrolled for the full-page picture. What was judged is shown as it was before that.")
-		p.broken, ok = nil, true
+	if ok, err := p.reread(ctx); ok || err != nil || !p.album.Disturbed {
+		return ok, err
 	}
-	return ok, err
+	return p.excuseScrolling(ctx)
+}
+
+// excuseScrolling reports whether the assertions still count, although our own scrolling has broken some, as it does the
+// count of an endless list. They do not if it brought up something that must be absent and that stays, as a spinner does not.
+func (p *poll) excuseScrolling(ctx context.Context) (bool, error) {
+	for end := time.Now().Add(chainPatience); p.anyNegativeBroke(); {
+		if time.Now().After(end) {
+			return false, nil
+		}
+		if err := Pause(ctx, interval); err != nil {
+			return false, err
+		}
+		if _, err := p.reread(ctx); err != nil {
+			return false, err
+		}
+	}
+	p.album.Notes = append(p.album.Notes, "The page changed while it was scrolled for the full-page picture. What was judged is shown as it was before that.")
+	p.broken = nil
+	return true, nil
 }
 
 // afterFailure follows a look in which not all held, and reports whether an earlier look counts in its place.
@@ -218,9 +236,18 @@ func (p *poll) hasUnseenMatch() bool {
 	return false
 }
 
+// isNegative reports whether one match that is seen breaks an assertion, given by its index.
+func (p *poll) isNegative(i int) bool {
+	return p.assertions[i].Not && p.assertions[i].Traits().OneMatchDecides
+}
+
+func (p *poll) anyNegativeBroke() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Keys(p.broken)), p.isNegative)
+}
+
 func (p *poll) onlyNegativesBroke() bool {
 	for i := range p.broken {
-		if a := p.assertions[i]; !a.Not || !a.Traits().OneMatchDecides {
+		if !p.isNegative(i) {
 			return false
 		}
 	}
