@@ -28,6 +28,16 @@ func (v rules) onlyInsideNumber(a schema.Assertion, r schema.Request) bool {
 	return len(matches) > 0 && !slices.ContainsFunc(matches, func(m schema.Match) bool { return !textmatch.InsideNumber(m.Before, *m.Value, m.After) })
 }
 
+// onlyCarried reports whether a request's address has the assertion's only in its query, as a report to an analytics service does.
+func (v rules) onlyCarried(a schema.Assertion, r schema.Request) bool {
+	return v != firstRules && a.URL != "" && v.onlyInQuery(schema.Assertion{Comparison: schema.Comparison{Contains: &a.URL}}, r.URL)
+}
+
+// namedOutright leaves out the requests whose addresses only happen to hold the assertion's.
+func (v rules) namedOutright(a schema.Assertion, requests []schema.Request) []schema.Request {
+	return filter(requests, func(r schema.Request) bool { return !v.onlyInsideNumber(a, r) && !v.onlyCarried(a, r) })
+}
+
 // meeting returns the requests that make a request assertion hold.
 func (v rules) meeting(a schema.Assertion, o schema.Observation) []schema.Request {
 	return filter(v.named(a, o), func(r schema.Request) bool {
@@ -42,7 +52,7 @@ func (v rules) named(a schema.Assertion, o schema.Observation) []schema.Request 
 		return named
 	}
 	// A later request to /orders/302 is not the last one to /orders/30.
-	if whole := filter(named, func(r schema.Request) bool { return !v.onlyInsideNumber(a, r) }); len(whole) > 0 {
+	if whole := v.namedOutright(a, named); len(whole) > 0 {
 		named = whole
 	}
 	return named[len(named)-1:]
@@ -50,7 +60,7 @@ func (v rules) named(a schema.Assertion, o schema.Observation) []schema.Request 
 
 // bestRequest picks, of some requests that meet an assertion, the one that leaves least doubt.
 func (v rules) bestRequest(a schema.Assertion, requests []schema.Request) schema.Request {
-	if whole := filter(requests, func(r schema.Request) bool { return !v.onlyInsideNumber(a, r) }); len(whole) > 0 {
+	if whole := v.namedOutright(a, requests); len(whole) > 0 {
 		requests = whole
 	}
 	return requests[max(0, slices.IndexFunc(requests, func(r schema.Request) bool { return !isRefused(r) }))]
@@ -60,6 +70,8 @@ func (v rules) warnRequest(a schema.Assertion, o schema.Observation) (code, mess
 	switch r := v.bestRequest(a, v.meeting(a, o)); {
 	case v.onlyInsideNumber(a, r):
 		return "inside-number", "it is only part of a longer number, in " + quote(r.URL)
+	case v.onlyCarried(a, r):
+		return "only-in-query", "it matches only an address that is carried in the query of " + quote(r.URL)
 	case isRefused(r):
 		return "write-failed", requestOutcome(r)
 	}

@@ -65,6 +65,20 @@ func (v rules) warnText(a schema.Assertion, o schema.Observation) (code, message
 	return warnBehindModal(a, o)
 }
 
+// warnValue is for what a field or an attribute holds, where the class "inactive" contains "active".
+func (v rules) warnValue(a schema.Assertion, o schema.Observation) (code, message string) {
+	if code, message = warnDisagreement(hasExactValue)(a, o); code != "" || v == firstRules {
+		return code, message
+	}
+	var values []string
+	for _, m := range filter(preferredMatches(o), hasValue) {
+		if !m.Secret {
+			values = append(values, *m.Value)
+		}
+	}
+	return v.warnPartialMatch(a, matchesIn(pattern(a), values...))
+}
+
 // warnDisagreement warns if one match meets the condition and another does not.
 func warnDisagreement(meets condition) warningRule {
 	return func(a schema.Assertion, o schema.Observation) (code, message string) {
