@@ -76,6 +76,28 @@ func TestARingIsNoZeroWhereZerosAreMarked(t *testing.T) {
 	}
 }
 
+func TestALetterThatWasReadAsTwo(t *testing.T) {
+	at := func(from, to int) (c cell) {
+		c.Rectangle = image.Rect(from, 20, to, 50)
+		return c
+	}
+	for name, c := range map[string]struct {
+		before Char
+		next   cell
+		isRest bool
+	}{
+		"the last stroke of ñ": {Char{Rune: 'ñ', cell: at(10, 24)}, at(24, 32), true},
+		"an i that touches ñ":  {Char{Rune: 'ñ', cell: at(10, 32)}, at(32, 40), false},
+		"an i that stands off": {Char{Rune: 'ñ', cell: at(10, 26)}, at(29, 34), false},
+		"the i of fi":          {Char{Rune: 'f', cell: at(10, 24)}, at(24, 32), false},
+		"an l after í":         {Char{Rune: 'í', cell: at(10, 20)}, at(20, 26), false},
+	} {
+		if (&Line{gauge: gauge{capital: 30}}).isRestOf(c.before, c.next) != c.isRest {
+			t.Errorf("%s: want %v", name, c.isRest)
+		}
+	}
+}
+
 func TestInkThatNoLetterAccountsForGetsACell(t *testing.T) {
 	s := &strip{ink: newPlane(image.Rect(0, 0, 200, stripRows)), top: 20, baseline: 50}
 	// A minus sign, a figure, a point and a figure, of which only the figures were read.

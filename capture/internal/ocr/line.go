@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"strings"
 	"unicode"
 
 	"browserproof/internal/leaf/limits"
@@ -156,6 +157,14 @@ func (s *strip) under(cells []cell) *strip {
 func (l *Line) spell(cells, others []cell) (chars []Char) {
 	for i, c := range cells {
 		var before rune
+		if last := len(chars) - 1; i > 0 && l.isRestOf(chars[last], c) {
+			whole := chars[last].cell
+			whole.Rectangle, whole.pixels = whole.Union(c.Rectangle), slices.Concat(whole.pixels, c.pixels)
+			if char := l.charOf(whole, others, 0); char.Rune == chars[last].Rune {
+				chars[last] = char
+				continue
+			}
+		}
 		if i > 0 {
 			switch spacing(cells[i-1], c, l.capital, l.pitch) {
 			case joined:
@@ -173,6 +182,12 @@ func (l *Line) spell(cells, others []cell) (chars []Char) {
 		}
 	}
 	return chars
+}
+
+// isRestOf reports whether a cell is only the last stroke of the accented letter before it. A recognizer that lacks ñ reads it as two letters.
+func (l *Line) isRestOf(before Char, c cell) bool {
+	isAccented := before.Rune != plainForm(before.Rune) && strings.ContainsRune("aenou", plainForm(before.Rune))
+	return isAccented && !c.Empty() && !c.foreign && c.Min.X <= before.cell.Max.X && float64(c.Max.X-before.cell.Min.X) < 0.9*l.capital
 }
 
 func (l *Line) charOf(c cell, others []cell, before rune) Char {
