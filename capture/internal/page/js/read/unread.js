@@ -19,7 +19,9 @@ function textsDrawnBy(el) {
   if (el instanceof HTMLOptGroupElement) return [el.label];
   if (el instanceof SVGUseElement) {
     const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
-    return [root.querySelector(`#${CSS.escape(el.href.baseVal.slice(1) || "none")}`)?.textContent?.trim()];
+    const used = `#${CSS.escape(el.href.baseVal.slice(1) || "none")}`;
+    // An icon's <title> is not drawn.
+    return [...root.querySelectorAll(`text${used}, ${used} text`)].map((text) => text.textContent.trim());
   }
   if (el instanceof HTMLVideoElement) {
     return [...el.textTracks].flatMap((track) => (track.mode === "showing" ? [...(track.cues ?? [])] : [])).map((cue) => (cue instanceof VTTCue ? cue.text : ""));

@@ -230,7 +230,9 @@ class BoxPiece extends Anchor {
   bounds() {
     const reach = reachOfFrame(this.node);
     const frame = reach > 0 ? [grownBy(reach, this.node.getBoundingClientRect())] : [];
-    return [...this.boxes(), ...frame, ...(this.style().overflow === "visible" ? generatedOutside(this.node).map(rectOf) : [])];
+    // A closed drawer is not seen by the handle that it generates.
+    const isOnlyAHost = this.style().overflow === "visible" && !paintsWithin(this.style());
+    return [...this.boxes(), ...frame, ...(isOnlyAHost ? generatedOutside(this.node).map(rectOf) : [])];
   }
 
   /** @returns {Rect[]} */
