@@ -33,9 +33,12 @@ func (v rules) onlyCarried(a schema.Assertion, r schema.Request) bool {
 	return v != firstRules && a.URL != "" && v.onlyInQuery(schema.Assertion{Comparison: schema.Comparison{Contains: &a.URL}}, r.URL)
 }
 
-// namedOutright leaves out the requests whose addresses only happen to hold the assertion's.
-func (v rules) namedOutright(a schema.Assertion, requests []schema.Request) []schema.Request {
-	return filter(requests, func(r schema.Request) bool { return !v.onlyInsideNumber(a, r) && !v.onlyCarried(a, r) })
+// preferOutright leaves out the requests whose addresses only happen to hold the assertion's, unless there are no others.
+func (v rules) preferOutright(a schema.Assertion, requests []schema.Request) []schema.Request {
+	if outright := filter(requests, func(r schema.Request) bool { return !v.onlyInsideNumber(a, r) && !v.onlyCarried(a, r) }); len(outright) > 0 {
+		return outright
+	}
+	return requests
 }
 
 // meeting returns the requests that make a request assertion hold.
@@ -52,17 +55,13 @@ func (v rules) named(a schema.Assertion, o schema.Observation) []schema.Request 
 		return named
 	}
 	// A later request to /orders/302 is not the last one to /orders/30.
-	if whole := v.namedOutright(a, named); len(whole) > 0 {
-		named = whole
-	}
+	named = v.preferOutright(a, named)
 	return named[len(named)-1:]
 }
 
 // bestRequest picks, of some requests that meet an assertion, the one that leaves least doubt.
 func (v rules) bestRequest(a schema.Assertion, requests []schema.Request) schema.Request {
-	if whole := v.namedOutright(a, requests); len(whole) > 0 {
-		requests = whole
-	}
+	requests = v.preferOutright(a, requests)
 	return requests[max(0, slices.IndexFunc(requests, func(r schema.Request) bool { return !isRefused(r) }))]
 }
 

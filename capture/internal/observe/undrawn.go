@@ -26,6 +26,7 @@ type undrawn struct {
 	// List describes a virtual list, if there is one.
 	List string
 	// Unread has what the browser draws outside any text node: a broken image's words, a list's markers, captions, and SVG's <use>.
+	// It is asked for only when a text is claimed to be absent.
 	Unread []struct{ Element, Text string }
 }
 
@@ -57,9 +58,6 @@ func (u undrawn) textDoubt(q *query, whole float64) string {
 
 // unreadDoubt says where a text that is claimed to be absent may show without being read.
 func (u undrawn) unreadDoubt(q *query) string {
-	if !q.Not || q.IsTyped() {
-		return ""
-	}
 	wanted := textmatch.New(q.Equals, q.Contains, q.Matches, q.IgnoreCase).AsRead().Folded()
 	for _, unread := range u.Unread {
 		if len(wanted.Places(textmatch.Fold(unread.Text))) > 0 {
@@ -86,7 +84,7 @@ func (l *Look) doubtUnreadText(ctx context.Context, q *query, scopes []scope) er
 		var u undrawn
 		if s.frame.Hidden != nil {
 			continue
-		} else if err := s.frame.Ask(ctx, &u, "undrawn", s.element); err != nil {
+		} else if err := s.frame.Ask(ctx, &u, "undrawn", s.element, q.Not && !q.IsTyped()); err != nil {
 			return err
 		}
 		// A frame is measured against the document or the target that it is in.
@@ -109,7 +107,7 @@ func (l *Look) doubtUndrawnElements(ctx context.Context, q *query) error {
 	hasList := false
 	for f := range l.root.Documents() {
 		var u undrawn
-		if err := f.Ask(ctx, &u, "undrawn", -1); err != nil {
+		if err := f.Ask(ctx, &u, "undrawn", -1, false); err != nil {
 			return err
 		}
 		// A selector asks about the markup, where nothing is drawn. A role or a label asks about what a person sees.

@@ -180,20 +180,20 @@ class Observer {
   /**
    * What no reading has of a piece's element, or of the document if index is -1: the largest picture
    * that may hold text, with the share of the element that it takes, and a virtual list.
-   * @param {number} id @param {number} index
+   * @param {number} id @param {number} index @param {boolean} withUnread
    */
-  undrawn(id, index) {
+  undrawn(id, index, withUnread) {
     const { scan, pieces } = this.#reading(id);
     const root = pieces[index]?.element() ?? rootElement();
     const { width, height } = root.getBoundingClientRect();
     scan.virtualLists ??= virtualLists(scan);
-    scan.unreadTexts ??= unreadTexts(scan.roots);
+    const unread = withUnread ? (scan.unreadTexts ??= unreadTexts(scan.roots)) : [];
     const list = scan.virtualLists.find((el) => holds(root, el));
     return {
       picture: picturesOfText(root, scan),
       area: index < 0 ? innerWidth * innerHeight : Math.min(width, innerWidth) * Math.min(height, innerHeight),
       list: list && describe(list),
-      unread: scan.unreadTexts.filter(({ by }) => holds(root, by)).map(({ by, text }) => ({ element: describe(by), text })),
+      unread: unread.filter(({ by }) => holds(root, by)).map(({ by, text }) => ({ element: describe(by), text })),
     };
   }
 

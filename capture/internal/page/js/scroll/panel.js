@@ -4,7 +4,6 @@
 function mainPanel() {
   const html = document.documentElement;
   if (!html) return null;
-  if (!html) return null;
   const source = getComputedStyle(html).overflow === "visible" && document.body ? document.body : html;
   const locked = /hidden|clip/.test(getComputedStyle(source).overflowY);
   // Margins around a panel as tall as the window let the window scroll a little too.
