@@ -1,32 +1,10 @@
 # Every target installs what it needs. docs/development.md says what, and where.
 
 GOLANGCI_LINT := 2.12.2
-TYPESCRIPT    := 7.1.2
-NODE_TYPES    := 20.19.43
 TODOMVC       := 0.1.1
 TODOMVC_SHA256 := fd6f05a878cddee9b987ee449d8defa447d087d6b6ffc1d816bbb2cd64a6705f
 # Programs from conda-forge, for the tests with the build tag "apps".
 APPS          := gitea=1.25.5 cosign=3.0.4 nodejs=24.16.0 actionlint=1.7.12 shellcheck=0.11.0
-# Agents and their tools from npm, for the same tests. They run on that Node.js.
-AGENTS        := agent-browser@0.41.2 @playwright/mcp@0.0.86 @earendil-works/pi-coding-agent@1.10.0
-DEVTOOLS_MCP  := chrome-devtools-mcp@1.13.0
-# Coding agents from npm, for the tests whose names start with TestClient.
-CLIENTS       := @anthropic-ai/claude-code@2.1.358 @openai/codex@0.177.3
-# The tools that we are compared with, in those tests and in the benchmarks.
-PEERS         := @playwright/test@1.64.1 @axe-core/playwright@4.14.1 axe-core@4.14.1 pixelmatch@8.0.0
-# Libraries from npm, for the tests with the build tag "components". Each has a build for browsers.
-COMPONENTS    := react@18.3.1 react-dom@18.3.1 @mui/material@5.16.7 antd@5.21.6 dayjs@1.11.13 \
-	vue@3.5.12 vuetify@3.7.3 @mdi/font@7.4.47 element-plus@2.8.6 @shoelace-style/shoelace@2.18.0 \
-	@ionic/core@8.3.3 bootstrap@5.3.3 ag-grid-community@32.3.2 codemirror@5.65.18 quill@2.0.2 \
-	swiper@11.1.14 flatpickr@4.6.13 chart.js@4.4.6 katex@0.16.11 material-icons@1.13.12
-# Libraries that draw text, and fonts that the glyph network was not trained on, for `make test-drawn`.
-DRAWN         := chart.js@4.4.6 echarts@5.6.0 pdfjs-dist@4.10.38 pdf-lib@1.17.1 @xterm/xterm@5.5.0 @xterm/addon-canvas@0.7.0 \
-	$(patsubst %,@fontsource/%@5.3.0,fira-sans ubuntu poppins source-sans-3)
-# The fonts that it is trained on, beside the system's, for `make train-glyphs`.
-FONTS         := $(patsubst %,@fontsource/%@5.3.0,roboto open-sans inter lato source-code-pro jetbrains-mono noto-serif \
-	montserrat ibm-plex-sans roboto-mono noto-sans nunito work-sans dm-sans manrope rubik mulish barlow public-sans figtree \
-	plus-jakarta-sans ibm-plex-mono inconsolata pt-serif libre-franklin hind carlito red-hat-text lexend geist karla asap \
-	urbanist sora nunito-sans pt-sans outfit cabin titillium-web albert-sans oxygen)
 # Sigstore's servers, for the tests with the build tag "sigstore".
 FULCIO        := github.com/sigstore/fulcio@v1.8.8
 REKOR         := github.com/sigstore/rekor-tiles/v2/cmd/rekor-server/posix@v2.3.0
@@ -45,27 +23,20 @@ export CGO_ENABLED := 0
 PARALLEL := $(shell echo $$((2 * $$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN))))
 GO_TEST := go test -trimpath -vet=off -count=1 -p 1 -parallel $(PARALLEL) -timeout 30m
 CONDA   := micromamba create --quiet --yes --override-channels --channel conda-forge
-NPM     := npm install --no-save --no-package-lock --ignore-scripts --no-audit --no-fund
 
 # A stamp names what was installed, so that a new pin installs again.
 stamp = .cache/$(1)/.installed-$(firstword $(shell echo $(2) | cksum))
 TODOMVC_STAMP := $(call stamp,todomvc,$(TODOMVC_SHA256))
 APPS_STAMP    := $(call stamp,apps,$(APPS))
-AGENTS_STAMP  := $(call stamp,agents,$(AGENTS))
-DEVTOOLS_STAMP := $(call stamp,devtools,$(DEVTOOLS_MCP))
-CLIENTS_STAMP := $(call stamp,clients,$(CLIENTS))
-PEERS_STAMP   := $(call stamp,peers,$(PEERS))
-COMPONENTS_STAMP := $(call stamp,components,$(COMPONENTS))
-DRAWN_STAMP   := $(call stamp,drawn,$(DRAWN))
-FONTS_STAMP   := $(call stamp,fonts,$(FONTS))
 SERVERS_STAMP := $(call stamp,sigstore,$(FULCIO) $(REKOR) $(REKOR_V1) $(CT_LOG) $(TIMESTAMPS))
 LINTER_STAMP  := $(call stamp,linter,$(GOLANGCI_LINT))
-TSC_STAMP     := $(call stamp,tsc,$(TYPESCRIPT) $(NODE_TYPES))
 
 .PHONY: build demo bench test test-quick test-slow test-wide test-scores test-record test-apps test-clients test-components test-intact test-drawn train-glyphs test-race fuzz test-sigstore sigstore-servers test-setup ci-setup ci-downloads lint lint-go lint-js cross-compile
 
 build:
 	go build -trimpath -o bin/ ./cmd/browserproof
+
+include scripts/npm.mk
 
 demo: build
 	bin/browserproof setup --with-deps
@@ -208,44 +179,6 @@ $(APPS_STAMP):
 	$(CONDA) --prefix "$(CURDIR)/$(@D)" $(APPS)
 	touch $@
 
-$(AGENTS_STAMP): | $(APPS_STAMP)
-	rm -rf $(@D)
-	PATH="$(CURDIR)/.cache/apps/bin:$$PATH" $(NPM) --prefix $(@D) $(AGENTS)
-	touch $@
-
-$(DEVTOOLS_STAMP): | $(APPS_STAMP)
-	rm -rf $(@D)
-	PATH="$(CURDIR)/.cache/apps/bin:$$PATH" $(NPM) --prefix $(@D) $(DEVTOOLS_MCP)
-	touch $@
-
-# Claude Code's install script only puts this platform's program in its place.
-$(CLIENTS_STAMP): | $(APPS_STAMP)
-	rm -rf $(@D)
-	PATH="$(CURDIR)/.cache/apps/bin:$$PATH" $(NPM) --prefix $(@D) $(CLIENTS)
-	.cache/apps/bin/node $(@D)/node_modules/@anthropic-ai/claude-code/install.cjs
-	touch $@
-
-$(PEERS_STAMP): | $(APPS_STAMP)
-	rm -rf $(@D)
-	PATH="$(CURDIR)/.cache/apps/bin:$$PATH" $(NPM) --prefix $(@D) $(PEERS)
-	touch $@
-
-# The pages load only files that are already built, so no peer dependency is needed.
-$(COMPONENTS_STAMP):
-	rm -rf $(@D)
-	$(NPM) --legacy-peer-deps --prefix $(@D) $(COMPONENTS)
-	touch $@
-
-$(DRAWN_STAMP):
-	rm -rf $(@D)
-	$(NPM) --legacy-peer-deps --omit=optional --prefix $(@D) $(DRAWN)
-	touch $@
-
-$(FONTS_STAMP):
-	rm -rf $(@D)
-	$(NPM) --prefix $(@D) $(FONTS)
-	touch $@
-
 # Two of the servers install under the name "posix".
 $(SERVERS_STAMP): export GOBIN := $(CURDIR)/.cache/sigstore/bin
 $(SERVERS_STAMP):
@@ -265,10 +198,6 @@ ifneq ($(shell command -v micromamba),)
 else
 	GOBIN="$(CURDIR)/$(@D)/bin" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT)
 endif
-	touch $@
-
-$(TSC_STAMP):
-	$(NPM) --prefix $(@D) typescript@$(TYPESCRIPT) @types/node@$(NODE_TYPES)
 	touch $@
 
 include scripts/api.mk

@@ -30,7 +30,7 @@ const (
 // Each of the system's fonts is drawn five times as often as a web font, since most canvases use those.
 var systemFonts = slices.Repeat([]string{"Liberation Sans", "Liberation Sans", "Liberation Serif", "Liberation Mono", "DejaVu Sans", "DejaVu Sans Mono"}, 5)
 
-// webFonts returns the names of those in the Makefile's FONTS.
+// webFonts returns the names of those in scripts/npm/fonts.
 func webFonts(t *testing.T) (names []string) {
 	folders, err := os.ReadDir(fontFolder)
 	must(t, err)
