@@ -17,7 +17,7 @@ class Observer {
   /** @type {Tiling | null} */
   #tiling = null;
 
-  /** Playwright's world cannot fraction a variable with this one, but an event reaches both. @param {Event} event */
+  /** Playwright's world cannot share a variable with this one, but an event reaches both. @param {Event} event */
   #receive = (event) => {
     const token = String(/** @type {CustomEvent} */ (event).detail);
     const el = event.composedPath()[0];

@@ -116,7 +116,9 @@ class Scan {
     const folds = !hidden?.final && (el instanceof HTMLDetailsElement || style.contentVisibility === "hidden");
     if (drawn) this.#generated(el, "::before", hidden);
     const children = childrenOf(el);
-    for (let index = 0, count = children.length; index < count; index++) {
+    const order = hidden?.final ? null : shownOrder(children, style);
+    for (let turn = 0, count = children.length; turn < count; turn++) {
+      const index = order?.[turn] ?? turn;
       const child = children[index];
       this.places.set(child, [el, index]);
       const childHidden = (folds ? folding(el, style, child) : null) ?? hidden;
