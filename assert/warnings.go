@@ -109,17 +109,26 @@ func (v rules) warnPartialMatch(a schema.Assertion, matches []schema.Match) (cod
 		return "", ""
 	}
 	for _, m := range slices.Backward(matches) {
-		whole := quote(m.Before + *m.Value + m.After)
-		switch {
-		case textmatch.InsideNumber(m.Before, *m.Value, m.After), v != firstRules && textmatch.MisreadsSign(m.Before, *m.Value):
-			code, message = "inside-number", "it is only part of a longer number, in "+whole
-		case textmatch.InsideWord(m.Before, *m.Value, m.After):
-			code, message = "inside-word", "it is only part of a longer word, in "+whole
-		default:
+		whole := v.partOf(m.Before, *m.Value, m.After)
+		if whole == "" {
 			return "", ""
 		}
+		code, message = "inside-"+string(whole), fmt.Sprintf("it is only part of a longer %s, in %s", whole, quote(m.Before+*m.Value+m.After))
 	}
 	return code, message
+}
+
+// partOf is [textmatch.PartOf], of which the first rules knew only digits and letters that run on.
+func (v rules) partOf(before, text, after string) textmatch.Whole {
+	switch {
+	case v != firstRules:
+		return textmatch.PartOf(before, text, after)
+	case textmatch.InsideNumber(before, text, after):
+		return textmatch.Number
+	case textmatch.InsideWord(before, text, after):
+		return textmatch.Word
+	}
+	return ""
 }
 
 func warnBehindModal(_ schema.Assertion, o schema.Observation) (code, message string) {

@@ -17,19 +17,15 @@ func partlyNamed(p page.Piece, name string) (flaw *schema.Flaw) {
 		text := textmatch.Fold(source)
 		for _, at := range wanted.Places(text) {
 			before, after := textmatch.Around(text, at[0], at[1])
-			part, whole := text[at[0]:at[1]], ""
-			switch {
-			case textmatch.InsideNumber(before, part, after):
-				whole = "number"
-			case textmatch.InsideWord(before, part, after):
-				whole = "word"
-			default:
+			part := text[at[0]:at[1]]
+			whole := textmatch.PartOf(before, part, after)
+			if whole == "" {
 				return nil
 			}
 			// No more of the name is quoted than that, since the rest may be cut in the middle of a secret.
 			after, _, _ = strings.Cut(after, " ")
 			before = before[strings.LastIndexByte(before, ' ')+1:]
-			flaw = &schema.Flaw{Kind: "inside-" + whole, Message: fmt.Sprintf(`the name is only part of a longer %s, in "%s" of %s`, whole, before+part+after, p.Element)}
+			flaw = &schema.Flaw{Kind: "inside-" + string(whole), Message: fmt.Sprintf(`the name is only part of a longer %s, in "%s" of %s`, whole, before+part+after, p.Element)}
 		}
 	}
 	return flaw

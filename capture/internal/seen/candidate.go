@@ -79,7 +79,7 @@ func (c *Candidate) isOpen() bool { return !c.decided && c.doubt == "" }
 // IsPartial reports whether c is only a part of a longer word or number.
 func (c *Candidate) IsPartial() bool {
 	m := c.Match
-	return m.Value != nil && (textmatch.InsideWord(m.Before, *m.Value, m.After) || textmatch.InsideNumber(m.Before, *m.Value, m.After))
+	return m.Value != nil && textmatch.PartOf(m.Before, *m.Value, m.After) != ""
 }
 
 // rank is lower for a candidate that is more likely to give a pass with no warning.
