@@ -20,6 +20,8 @@ function concealment(el, style) {
   if (speck || /^rect\((0|1)px, (0|1)px, (0|1)px, (0|1)px\)$/.test(style.clip)) {
     return { why: `clipped to nothing by ${describe(el)}`, final: true };
   }
+  // An element may open from such a path when it comes into view.
+  if (/^inset\((50|100)%\)$/.test(style.clipPath)) return { why: `clipped to nothing by ${describe(el)}`, final: false };
   const parked = box.right < -2000 && style.left.startsWith("-");
   return parked ? { why: `${describe(el)} is placed outside the page`, final: false } : null;
 }

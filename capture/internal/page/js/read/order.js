@@ -27,9 +27,12 @@ function mayBeRearranged(children, style) {
   if (display === "inline" || display === "table-row") return false;
   const elements = Array.from(children).filter((child) => child instanceof HTMLElement);
   if (elements.length < 2) return false;
+  // A table's foot is shown last, wherever it is in the source.
+  if (display === "table") return true;
   if (/flex|grid/.test(display) && (style.flexFlow.includes("reverse") || elements.some((el) => getComputedStyle(el).order !== "0"))) return true;
   const sample = getComputedStyle(elements[elements.length >> 1]);
-  return sample.position === "absolute" || sample.float === "right" || sample.transform !== "none";
+  if (display.includes("grid") && sample.gridArea !== "auto") return true;
+  return sample.position === "absolute" || sample.float === "right" || sample.transform !== "none" || sample.translate !== "none";
 }
 
 /** Where the children that have a box are. Start and end grow in the direction of reading. @param {ArrayLike<Node>} children @param {boolean} rightToLeft @returns {PlacedChild[]} */
@@ -51,7 +54,7 @@ function comesBefore(a, b) {
 /** @param {Element} a @param {Element} b */
 function areOfOneKind(a, b) {
   const classesAgree = a.classList.length + b.classList.length === 0 || [...a.classList].some((name) => b.classList.contains(name));
-  return a.localName === b.localName && (classesAgree || a.matches(ROWS));
+  return a.localName === b.localName ? classesAgree || a.matches(ROWS) : a instanceof HTMLTableSectionElement && b instanceof HTMLTableSectionElement;
 }
 
 /** Boxes from the top down, and each line from its start. Returns null if they form no lines, as in a pile or in masonry. @param {PlacedChild[]} placed */

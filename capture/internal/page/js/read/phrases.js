@@ -27,7 +27,7 @@ function neighbouringRows(a, b) {
 function acrossRows(spans, scan) {
   const [first, last] = [spans[0], /** @type {Span} */ (spans.at(-1))];
   /** @param {number} from @param {number} to */
-  const shownText = (from, to) => scan.segments.slice(from, Math.max(from, to)).filter((segment) => segment.size).map((segment) => segment.text).join("");
+  const shownText = (from, to) => scan.segments.slice(from, Math.max(from, to)).filter((segment) => segment.size && !segment.rolledAway).map((segment) => segment.text).join("");
   for (let i = 1; i < spans.length; i++) {
     const rows = neighbouringRows(scan.segments[spans[i - 1].segment].node, scan.segments[spans[i].segment].node);
     const [from, to] = [rows && scan.spans.get(rows[0])?.[0], rows && scan.spans.get(rows[1])?.[1]];

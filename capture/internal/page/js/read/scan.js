@@ -2,8 +2,8 @@
 
 /**
  * A text node, or the text of a control or of a pseudo-element (then node is the element).
- * Its size is that of its font, or 0 if it is hidden.
- * @typedef {{node: Text | Element, pseudo: string, text: string, size: number, why?: string}} Segment
+ * Its size is that of its font, or 0 if it is hidden. One that is rolled away keeps its size, since for intact it is text that is cut off.
+ * @typedef {{node: Text | Element, pseudo: string, text: string, size: number, why?: string, rolledAway?: boolean}} Segment
  */
 
 // How a segment follows the one before it. Go's textmatch.Join has the same values.
@@ -37,6 +37,11 @@ class Scan {
   /** What came since #last. */ #between = { join: JOINED, sideBySide: true, box: false };
 
   /** Ruby annotations that wait for the end of their block. @type {[Element, Concealment | null][]} */ #annotations = [];
+
+  /** Whether the element being read is behind a slit, and whether #last was. */
+  #inSlit = false;
+  #lastInSlit = false;
+  #clips = new Clips();
 
   #anyGenerated = true;
   /** @type {string | null | undefined} */ #styles;
@@ -91,9 +96,10 @@ class Scan {
   #visit(el, inherited) {
     if (NO_TEXT.has(el.localName)) return;
     this.#note(el);
-    const [from, waiting] = [this.segments.length, this.#annotations.length];
+    const [from, waiting, inSlit] = [this.segments.length, this.#annotations.length, this.#inSlit];
     const style = getComputedStyle(el);
     const hidden = inherited?.final ? inherited : (concealment(el, style) ?? (inherited && !inTopLayer(el) ? inherited : null));
+    this.#inSlit ||= hidden === null && isSlit(el, style);
     const cross = this.#boundary(el, style, hidden !== null);
     cross();
     if (this.frames.at(-1) === el) this.#push({ node: el, pseudo: "", text: "", size: 0 }, true, JOINED, JOINED);
@@ -102,6 +108,7 @@ class Scan {
       for (const [annotation, around] of this.#annotations.splice(waiting)) this.#visit(annotation, around);
     }
     cross();
+    this.#inSlit = inSlit;
     this.spans.set(el, [from, this.segments.length]);
   }
 
@@ -179,8 +186,9 @@ class Scan {
     if (shown !== segment.text) this.shown[this.segments.length] = shown;
     if (hidden) return this.#push(segment, true, JOINED, JOINED);
     segment.size = parseFloat(style.fontSize);
+    if (this.#inSlit && segment.node instanceof Text && isRolledAway(segment.node, el, this.#clips)) return this.#push({ ...segment, rolledAway: true }, true, JOINED, JOINED);
     this.#push(segment, false, ...this.#joins(segment));
-    this.#last = segment;
+    [this.#last, this.#lastInSlit] = [segment, this.#inSlit];
     this.#between = { join: JOINED, sideBySide: true, box: false };
   }
 
@@ -198,7 +206,8 @@ class Scan {
    */
   #joins(next) {
     const last = this.#last;
-    const { join, sideBySide, box } = this.#between;
+    const { join, box } = this.#between;
+    const sideBySide = this.#between.sideBySide || (last !== null && (this.#inSlit || this.#lastInSlit) && arePlacesOfCounter(last.text, next.text));
     const spaced = !last || /\s/.test(last.text.slice(-1) + next.text[0]);
     if (!last || spaced || join === SPACE || (join === BREAK && !sideBySide)) return [join, join];
     const gap = gapBetween(last, next) ?? (box || join === BREAK ? 1 : 0);
