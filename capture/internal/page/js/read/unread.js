@@ -5,7 +5,7 @@
  * @param {(Document | ShadowRoot)[]} roots @returns {{el: Element, by: Element, text: string}[]}
  */
 function drawnOutsideText(roots) {
-  return selectAll(roots, "img, input, optgroup, use, video, li, summary").flatMap((el) => {
+  return selectAll(roots, "img, input, select, optgroup, use, video, li, summary").flatMap((el) => {
     const text = textsDrawnBy(el).filter(Boolean).join("\n").toWellFormed();
     // A list's marker hangs outside its item, and a group's label is drawn by its select.
     return text ? [{ el: el.matches("li, summary, optgroup") ? (parentOf(el) ?? el) : el, by: el, text }] : [];
@@ -16,6 +16,7 @@ function drawnOutsideText(roots) {
 function textsDrawnBy(el) {
   if (el instanceof HTMLImageElement) return textsOfImage(el);
   if (el instanceof HTMLInputElement) return textsOfInput(el);
+  if (el instanceof HTMLSelectElement) return textsOfSelect(el);
   if (el instanceof HTMLOptGroupElement) return [el.label];
   if (el instanceof SVGUseElement) {
     const root = /** @type {Document | ShadowRoot} */ (el.getRootNode());
@@ -44,10 +45,18 @@ function textsOfInput(el) {
   return /^(date|datetime-local|month|week|time)$/.test(el.type) ? [el.value] : [];
 }
 
+/** A select that the page styles itself may have a button of its own, and its open list is part of the page. @param {HTMLSelectElement} el */
+function textsOfSelect(el) {
+  if (getComputedStyle(el).appearance !== "base-select") return [];
+  const own = [...el.querySelectorAll(":scope > button:not(:has(selectedcontent))")].map((button) => button.textContent);
+  return el.matches(":open") ? [...own, ...[...el.options].map((option) => option.label)] : own;
+}
+
 /**
- * Those of the texts that may show now. An image that has loaded is left to "drawn", and what is in a field or a select to "value".
+ * Those of the texts that may show now. An image that has loaded is left to "drawn", and what is in a field to "value".
  * @param {(Document | ShadowRoot)[]} roots
  */
 function unreadTexts(roots) {
-  return drawnOutsideText(roots).filter(({ by }) => (isBrokenImage(by) || by.matches("use, video, li, summary")) && !hiddenBy(by) && getComputedStyle(by).visibility === "visible");
+  const shows = "use, video, li, summary, select, select:is([multiple], [size]:not([size='1'])) optgroup";
+  return drawnOutsideText(roots).filter(({ by }) => (isBrokenImage(by) || by.matches(shows)) && !hiddenBy(by) && getComputedStyle(by).visibility === "visible");
 }
