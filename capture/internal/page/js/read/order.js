@@ -14,7 +14,7 @@ function shownOrder(children, style) {
   if (children.length < 2 || !mayBeRearranged(children, style) || style.writingMode !== "horizontal-tb") return null;
   const placed = placesOf(children, style.direction === "rtl");
   const swapped = placed.some((child, i) => i > 0 && comesBefore(child, placed[i - 1]) && areOfOneKind(child.el, placed[i - 1].el));
-  const sorted = swapped && lineByLine(placed);
+  const sorted = swapped && isUpright(placed[0].el) && lineByLine(placed);
   if (!sorted) return null;
   const order = Array.from(children, (_, index) => index);
   placed.forEach(({ index }, i) => (order[index] = sorted[i].index));
@@ -57,7 +57,18 @@ function areOfOneKind(a, b) {
   return a.localName === b.localName ? classesAgree || a.matches(ROWS) : a instanceof HTMLTableSectionElement && b instanceof HTMLTableSectionElement;
 }
 
-/** Boxes from the top down, and each line from its start. Returns null if they form no lines, as in a pile or in masonry. @param {PlacedChild[]} placed */
+/** What is turned on its side or its head is not read from the top left. @param {Element} el */
+function isUpright(el) {
+  const styles = [...lineage(el)].map((around) => getComputedStyle(around));
+  const { a, b, d } = styles.reduce((inner, style) => new DOMMatrix(style.transform).multiply(inner), new DOMMatrix());
+  return Math.min(a, d) > Math.abs(b) && styles.every((style) => style.rotate === "none");
+}
+
+/**
+ * Boxes from the top down, and each line from its start. Returns null if they form no lines, as in a pile or in masonry.
+ * So it does for several lines of several boxes that are no tiles of one width, since those may be columns of running text.
+ * @param {PlacedChild[]} placed
+ */
 function lineByLine(placed) {
   /** @type {PlacedChild[][]} */
   const lines = [];
@@ -70,6 +81,8 @@ function lineByLine(placed) {
     lines[lines.length - 1].push(child);
     [firstBottom, lastBottom] = [Math.min(firstBottom, child.bottom), Math.max(lastBottom, child.bottom)];
   }
+  const widthOf = (/** @type {PlacedChild} */ child) => child.end - child.start;
+  if (lines.length > 1 && lines.length < placed.length && placed.some((child) => Math.abs(widthOf(child) - widthOf(placed[0])) > TOUCHING)) return null;
   for (const line of lines) line.sort((a, b) => a.start - b.start);
   return lines.every((line) => line.every((child, i) => i === 0 || child.start >= line[i - 1].end - TOUCHING)) ? lines.flat() : null;
 }
