@@ -32,6 +32,10 @@ type Candidate struct {
 	examinedAt int
 	// shell is where an element was seen with none of its content showing, which another position may yet mend.
 	shell *shell
+	// partial is IsPartial's answer for the match between its surroundings, which lose a side that is not seen.
+	// It is kept since sorting thousands of candidates asks each many times.
+	partial      bool
+	surroundings *[2]string
 }
 
 // A piece is a part of a candidate, with what the pictures have shown of it. It is made of units: characters,
@@ -79,7 +83,10 @@ func (c *Candidate) isOpen() bool { return !c.decided && c.doubt == "" }
 // IsPartial reports whether c is only a part of a longer word or number.
 func (c *Candidate) IsPartial() bool {
 	m := c.Match
-	return m.Value != nil && textmatch.PartOf(m.Before, *m.Value, m.After) != ""
+	if now := [2]string{m.Before, m.After}; m.Value != nil && (c.surroundings == nil || *c.surroundings != now) {
+		c.partial, c.surroundings = textmatch.PartOf(m.Before, *m.Value, m.After) != "", new(now)
+	}
+	return c.partial
 }
 
 // rank is lower for a candidate that is more likely to give a pass with no warning.

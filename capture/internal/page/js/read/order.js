@@ -66,7 +66,7 @@ function isUpright(el) {
 
 /**
  * Boxes from the top down, and each line from its start. Returns null if they form no lines, as in a pile or in masonry.
- * So it does for several lines of several boxes that are no tiles of one width, since those may be columns of running text.
+ * It also does for a grid whose boxes differ in width, since those may be the lines of two columns of running text.
  * @param {PlacedChild[]} placed
  */
 function lineByLine(placed) {
