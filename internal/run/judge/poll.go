@@ -48,8 +48,8 @@ type poll struct {
 	album *capture.Album
 	// cutoff is set when the assertions first hold. Requests that begin after it do not count against settling.
 	cutoff time.Time
-	// broken says, for assertions that stopped holding in the latest try, why.
-	broken map[int]string
+	// broken has the results of the assertions that stopped passing in the latest try.
+	broken map[int]schema.Result
 	// interrupted marks the "not" assertions that held, and then for a moment did not.
 	interrupted map[int]bool
 	// swept is true once the page has been scrolled through for something that is missing.
@@ -109,7 +109,7 @@ func (p *poll) rest(ctx context.Context, waited, took time.Duration) error {
 
 // try reports whether the assertions held, from a look to the end of its pictures.
 func (p *poll) try(ctx context.Context, last bool) (bool, error) {
-	p.broken, p.album = map[int]string{}, nil
+	p.broken, p.album = nil, nil
 	if err := p.awaitReaction(ctx, last); err != nil {
 		return false, err
 	}
@@ -254,10 +254,11 @@ func (p *poll) onlyNegativesBroke() bool {
 	return true
 }
 
+// noteInterruptions marks the "not" assertions that have just failed. One that merely could not be read is not known to have.
 func (p *poll) noteInterruptions() {
 	for i, a := range p.assertions {
 		// A reading without pictures decides only what needs none.
-		if a.Not && (p.broken[i] != "" && !a.Traits().NeedsPixels || assert.Judge(a, p.look.observations[i]).Status == schema.StatusFailed) {
+		if a.Not && (p.broken[i].Status == schema.StatusFailed && !a.Traits().NeedsPixels || assert.Judge(a, p.look.observations[i]).Status == schema.StatusFailed) {
 			p.interrupted[i] = true
 		}
 	}
@@ -307,25 +308,25 @@ func (p *poll) annotate(started time.Time) {
 	for i := range p.assertions {
 		o := &p.look.observations[i]
 		o.Interrupted = p.interrupted[i]
-		switch {
+		switch again, broke := p.broken[i]; {
 		case len(failed) > 0:
-		case p.broken[i] != "":
-			o.Unchecked = "it held, but not when it was read again: " + p.broken[i]
+		case broke:
+			o.Unchecked = "it held, but not when it was read again: " + cmp.Or(again.Error, string(again.Status))
 		case p.pictures != nil && p.album == nil:
 			o.Unchecked = "the page was replaced before its picture could be taken"
 		}
 	}
 }
 
-// failures returns why each assertion that does not pass does not, by its index. One that waiting cannot help is left out.
-func (p *poll) failures(observations []schema.Observation) map[int]string {
-	reasons := map[int]string{}
+// failures returns the result of each assertion that does not pass, by its index. One that waiting cannot help is left out.
+func (p *poll) failures(observations []schema.Observation) map[int]schema.Result {
+	results := map[int]schema.Result{}
 	for i, a := range p.assertions {
 		if result := assert.Judge(a, observations[i]); !result.Passed && !p.baselines.awaitsBaseline(a, observations[i]) {
-			reasons[i] = cmp.Or(result.Error, string(result.Status))
+			results[i] = result
 		}
 	}
-	return reasons
+	return results
 }
 
 // Pause waits for d, or until ctx ends.

@@ -23,11 +23,18 @@ type fakeTab struct {
 	lookTime  time.Duration
 	looks     int
 	lastTitle string
+	// unreadable, if set, says when the page cannot be read.
+	unreadable func(time.Duration) bool
 }
 
 func (f *fakeTab) read(assertions []schema.Assertion) (observations []schema.Observation) {
+	now := time.Since(f.opened)
+	o := schema.Observation{Text: new(f.title(now))}
+	if f.unreadable != nil && f.unreadable(now) {
+		o = schema.Observation{Unchecked: "the page changed"}
+	}
 	for range assertions {
-		observations = append(observations, schema.Observation{Text: new(f.title(time.Since(f.opened)))})
+		observations = append(observations, o)
 	}
 	return observations
 }
@@ -80,6 +87,10 @@ func TestTheJudgingLoop(t *testing.T) {
 		"a page that is never quiet is judged": {tab: fakeTab{title: shownBetween(0, time.Hour), busyUntil: time.Hour}, want: "passed", earliest: timeout, latest: timeout},
 		"what goes during the picture fails":   {tab: fakeTab{title: shownBetween(0, 300*ms), pictureTime: 400 * ms}, want: "failed", earliest: timeout, latest: timeout + 400*ms},
 		"an absence that is broken warns":      {tab: fakeTab{title: shownBetween(200*ms, 300*ms)}, not: true, window: 500 * ms, want: "passed came-and-went", earliest: 800 * ms, latest: 900 * ms},
+		"an absence that goes unread is held afresh, with no warning": {
+			tab: fakeTab{title: shownBetween(0, 0), unreadable: func(now time.Duration) bool { return 200*ms <= now && now < 300*ms }},
+			not: true, window: 500 * ms, want: "passed", earliest: 800 * ms, latest: 900 * ms,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
