@@ -66,7 +66,7 @@ func (l *Look) examineTemplateParts(ctx context.Context, q *query) error {
 			if err := observe(ctx, part); err != nil {
 				return err
 			}
-			q.sides = append(q.sides, side{&part.Search, func(why string) {
+			q.sides = append(q.sides, side{Search: &part.Search, ifUnseen: func(why string) {
 				for _, c := range q.Candidates {
 					c.Match.Flaw = &schema.Flaw{Kind: "unseen-part", Message: fmt.Sprintf("its line %q is in the page but not seen: %s", strings.TrimSpace(line[0]), why)}
 				}

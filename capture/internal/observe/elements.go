@@ -66,6 +66,9 @@ func (l *Look) observeElements(ctx context.Context, q *query) error {
 		}
 		q.Candidates = append(q.Candidates, seen.NewCandidate(match, p))
 	}
+	if err == nil {
+		err = l.doubtFramedElements(ctx, q)
+	}
 	if err != nil {
 		return err
 	}

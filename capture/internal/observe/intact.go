@@ -95,7 +95,7 @@ func (l *Look) failedAddresses() []string {
 func (in *inspector) findIgnored(ctx context.Context, root *page.Frame, q *query) error {
 	in.ignored = map[*page.Frame][]int{}
 	for _, selector := range defects.Selectors(q.Ignore) {
-		found, err := root.FindInAllFrames(ctx, selector)
+		found, err := root.FindInAllFrames(ctx, selector, page.Question{})
 		if act.IsRefusal(err) {
 			q.o.Unchecked = fmt.Sprintf(`%s in "ignore" is no kind of defect, and could not be looked up as a selector: %v`, selector, err)
 			return nil

@@ -175,8 +175,8 @@ func (l *Look) examine(ctx context.Context, goOn func() bool) error {
 		for _, s := range q.sides {
 			if o := s.AddTo(schema.Observation{}); o.Incomplete != "" && goOn() {
 				q.o.Unchecked = o.Incomplete
-			} else if len(o.Matches) > 0 && !slices.ContainsFunc(o.Matches, func(m schema.Match) bool { return m.Seen }) {
-				s.ifUnseen(o.Matches[0].Why)
+			} else {
+				s.report()
 			}
 		}
 	}
@@ -239,8 +239,9 @@ func (l *Look) Reread(ctx context.Context) ([]schema.Observation, error) {
 	if l.root == nil || len(l.queries) != len(l.assertions) {
 		return l.Observations, nil
 	}
-	again := &Look{tab: l.tab, assertions: l.assertions, rereading: true}
-	ctx, cancel := l.tab.Bound(ctx, max(time.Until(l.deadline), l.tab.Grace()))
+	patience := max(time.Until(l.deadline), l.tab.Grace())
+	again := &Look{tab: l.tab, assertions: l.assertions, rereading: true, deadline: time.Now().Add(patience)}
+	ctx, cancel := l.tab.Bound(ctx, patience)
 	defer cancel()
 	err := l.camera.EnsureHome(ctx)
 	if err == nil {

@@ -2,6 +2,7 @@ package observe
 
 import (
 	"context"
+	"slices"
 
 	"browserproof/capture/internal/page"
 	"browserproof/capture/internal/seen"
@@ -32,10 +33,23 @@ type query struct {
 // maxSides bounds the sides of one query.
 const maxSides = 60
 
-// A side is a further search that pictures decide. ifUnseen runs if it has candidates, and none of them is seen.
+// A side is a further search that pictures decide.
 type side struct {
 	*seen.Search
+	// ifSeen, if set, gets the first candidate that is seen. ifUnseen, if set, runs if there are candidates and none is seen.
+	ifSeen   func(*seen.Candidate)
 	ifUnseen func(why string)
+}
+
+// report calls whichever of the two functions applies.
+func (s side) report() {
+	recorded := s.Recorded()
+	switch at := slices.IndexFunc(recorded, func(c *seen.Candidate) bool { return c.Match.Seen }); {
+	case at >= 0 && s.ifSeen != nil:
+		s.ifSeen(recorded[at])
+	case at < 0 && len(recorded) > 0 && s.ifUnseen != nil:
+		s.ifUnseen(recorded[0].Match.Why)
+	}
 }
 
 func newQuery(a schema.Assertion) *query {

@@ -134,7 +134,7 @@ func (s scope) dropIfUnseen(ctx context.Context, q *query, neighbour []textmatch
 	pieces, err := s.frame.TextPieces(ctx, [][]textmatch.Span{s.inDocument(neighbour)}, true)
 	if err == nil {
 		search := &seen.Search{Candidates: []*seen.Candidate{seen.NewCandidate(schema.Match{}, pieces[0]...)}}
-		q.sides = append(q.sides, side{search, func(string) { *words = "" }})
+		q.sides = append(q.sides, side{Search: search, ifUnseen: func(string) { *words = "" }})
 	}
 	return err
 }

@@ -28,6 +28,8 @@ type Piece struct {
 	Flaw                 *schema.Flaw
 	// Names are the texts that its accessible name or its label may come from.
 	Names []string
+	// NoArea is true for an element that has no place in which it could paint, such as an empty live region.
+	NoArea bool
 	// Custom is true for a custom element, of which only the engine can read what was asked.
 	Custom bool
 	// Span is the element's segments, from and up to. It is nil if the element came after the text was read.
@@ -48,6 +50,8 @@ type Question struct {
 	AsDrawn bool `json:"asDrawn,omitempty"`
 	// Named asks for [Piece.Names].
 	Named bool `json:"named,omitempty"`
+	// Measured asks for [Piece.NoArea].
+	Measured bool `json:"measured,omitempty"`
 }
 
 // Find returns a piece for each of a target's elements, and how many elements there are, which
@@ -76,12 +80,12 @@ func (f *Frame) handOver(ctx context.Context, target schema.Target, token string
 }
 
 // FindInAllFrames returns a piece for each element that a selector matches, in any frame under the root f.
-func (f *Frame) FindInAllFrames(ctx context.Context, selector string) ([]Piece, error) {
+func (f *Frame) FindInAllFrames(ctx context.Context, selector string, q Question) ([]Piece, error) {
 	token := fmt.Sprint(f.Tab.nextSerial())
 	if count, err := f.Tab.Playwright.HandOverInAllFrames(ctx, selector, token); count == 0 {
 		return nil, err
 	}
-	return f.collect(ctx, token, Question{}, math.MaxInt32)
+	return f.collect(ctx, token, q, math.MaxInt32)
 }
 
 // collect makes pieces of the elements that were handed over under a token, until it has enough.

@@ -147,7 +147,7 @@ func (m *masks) find(ctx context.Context) (err error) {
 	}
 	var found []page.Piece
 	for _, selector := range m.selectors {
-		elements, err := m.reading.FindInAllFrames(ctx, selector)
+		elements, err := m.reading.FindInAllFrames(ctx, selector, page.Question{})
 		if engine.Recoverable(err) {
 			return err
 		} else if err != nil {

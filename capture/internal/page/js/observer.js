@@ -154,6 +154,7 @@ class Observer {
         doubt: doubt ?? (shown === el && question.asDrawn ? doubtAboutToggle(el) : undefined),
         span: scan.spanOf(el),
         names: question.named ? namesOf(el) : undefined,
+        noArea: question.measured ? piece.bounds().length === 0 : undefined,
       };
     });
   }

@@ -163,7 +163,7 @@ function canonicalColour(text) {
   return a === b && !/currentcolor/i.test(text) ? a : null;
 }
 
-/** @typedef {{type: string, is?: string, attribute?: string, property?: string, equals?: string, asDrawn?: boolean, named?: boolean}} Question */
+/** @typedef {{type: string, is?: string, attribute?: string, property?: string, equals?: string, asDrawn?: boolean, named?: boolean, measured?: boolean}} Question */
 
 /** @param {Element} el @param {Question} question @returns {Held} */
 function heldBy(el, { type, is = "", attribute = "", property = "", equals }) {
