@@ -48,7 +48,7 @@ func (l *Look) doubtFramedElements(ctx context.Context, q *query) error {
 // claimsNoMatch reports whether q holds with no match that is seen, and fails with one.
 func (q *query) claimsNoMatch() bool {
 	if q.Traits().CountsMatches {
-		return q.Range.Holds(0) != q.Not && q.Range.Holds(1) == q.Not
+		return q.Holds(0) != q.Not && q.Holds(1) == q.Not
 	}
 	return q.Not && q.Traits().OneMatchDecides
 }
