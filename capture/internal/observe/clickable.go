@@ -22,7 +22,7 @@ func (l *Look) readClickable(ctx context.Context, p page.Piece, match *schema.Ma
 		return err
 	case match.Value == nil || *match.Value != "true":
 		match.Label = "it is disabled"
-	case p.Hidden != nil && p.Hidden.Final:
+	case p.Hidden.IsFinal():
 		match.Label = p.Hidden.Why
 	default:
 		match.Label, err = l.obstacleAnywhere(ctx, p)

@@ -26,7 +26,7 @@ func (l *Look) findPictures(ctx context.Context, q *query, scopes []scope) error
 	}
 	q.drawing = &drawing{Search: drawn.Search{Assertion: q.Assertion}}
 	for _, s := range scopes {
-		if s.frame.Hidden != nil && s.frame.Hidden.Final {
+		if s.frame.Hidden.IsFinal() {
 			continue
 		}
 		if err := q.drawing.Add(ctx, s.frame, s.element); err != nil {

@@ -65,7 +65,7 @@ func (l *Look) framesInside(ctx context.Context, frame string) (map[*page.Frame]
 	}
 	frames := map[*page.Frame]bool{}
 	for f := range outer.Tree() {
-		if f != outer && (f.Hidden == nil || !f.Hidden.Final) {
+		if f != outer && !f.Hidden.IsFinal() {
 			frames[f] = true
 		}
 	}

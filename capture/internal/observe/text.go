@@ -73,7 +73,7 @@ func (l *Look) scopes(ctx context.Context, q *query) (scopes []scope, err error)
 		for f := range top.Tree() {
 			if f.Observer != nil {
 				scopes = append(scopes, scope{frame: f, text: f.Text(), element: -1})
-			} else if f.Unread != "" && (f.Hidden == nil || !f.Hidden.Final) {
+			} else if f.Unread != "" && !f.Hidden.IsFinal() {
 				q.o.Incomplete = f.Unread
 			}
 		}

@@ -26,6 +26,9 @@ type Concealment struct {
 	Final bool
 }
 
+// IsFinal reports whether c hides a thing wherever the page is scrolled. A nil c hides nothing.
+func (c *Concealment) IsFinal() bool { return c != nil && c.Final }
+
 // An Owner is the element that holds a frame.
 type Owner struct {
 	Element string

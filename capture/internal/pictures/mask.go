@@ -101,7 +101,7 @@ func (m *masks) framesInWindow(ctx context.Context, wanted func(*page.Frame) boo
 	for _, f := range frames {
 		outer := windows[f.Parent]
 		own := outer.Frames[f.Index]
-		undrawn := own.Opacity == 0 || f.Hidden != nil && f.Hidden.Final
+		undrawn := own.Opacity == 0 || f.Hidden.IsFinal()
 		if box := outer.Place(own.Rect).Intersect(outer.Clip); !box.Empty() && !undrawn {
 			boxes = append(boxes, box)
 		}

@@ -59,7 +59,7 @@ func NewCandidate(match schema.Match, pieces ...page.Piece) *Candidate {
 	for _, p := range pieces {
 		c.pieces = append(c.pieces, &piece{Piece: p})
 		c.Match.Element, c.Match.Doubt, c.Match.Flaw = cmp.Or(c.Match.Element, p.Element), cmp.Or(c.Match.Doubt, p.Doubt), cmp.Or(c.Match.Flaw, p.Flaw)
-		if p.Hidden != nil && (hidden == nil || !hidden.Final) {
+		if p.Hidden != nil && !hidden.IsFinal() {
 			hidden = p.Hidden
 		}
 	}
